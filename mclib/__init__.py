@@ -1,0 +1,1 @@
+"""Helpers for the Monte Carlo and Markov chain notebooks."""
