@@ -1,15 +1,40 @@
 """Checks on the arguments that several modules share."""
 
+import math
+import reprlib
 from numbers import Real
+from typing import Any, TypeGuard
+
+import numpy as np
+
+# 800 MB of 8-byte numbers, which a 2 GB Binder kernel survives.
+MAX_STEPS = 100_000_000
+
+
+def brief(value: object) -> str:
+    """Show a value in a message: short, and without NumPy's `np.float64(...)` wrapping."""
+    return reprlib.repr(value.item() if isinstance(value, np.generic) else value)
 
 
 def whole_number(value: object, name: str, minimum: int = 0, maximum: int | None = None) -> int:
     """Return `value` as an int. Whole floats pass, since R users write 1e4 for a count."""
-    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
-        raise ValueError(f"{name} must be a whole number, not {value!r}.")
-    number = int(value // 1)
+    if not _is_finite(value) or value % 1 != 0:
+        raise ValueError(f"{name} must be a whole number, not {brief(value)}.")
+    number = int(value)
     if number < minimum:
         raise ValueError(f"{name} must be at least {minimum:,}, not {number:,}.")
     if maximum is not None and number > maximum:
         raise ValueError(f"{name} must be at most {maximum:,}, not {number:,}.")
     return number
+
+
+def finite_number(value: object, name: str) -> float:
+    """Return `value` as a float, refusing text, NaN and infinity."""
+    if not _is_finite(value):
+        raise ValueError(f"{name} must be a finite number, not {brief(value)}.")
+    return float(value)
+
+
+def _is_finite(value: Any) -> TypeGuard[float]:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    return is_number and -math.inf < value < math.inf  # math.isfinite fails on huge integers
