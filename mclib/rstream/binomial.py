@@ -92,7 +92,9 @@ def _under_mass(v: float, y: int, mode: int, n: int, p: float) -> bool:
             ratio /= g / i - odds
         return v <= ratio
 
-    log_normal = -k * k / (2 * variance)
+    # R 4.2 squares k in 32 bits. That wraps round for k > 46,340, so for n above about 10**8,
+    # and its draws there are spread a little too widely. These are the same draws.
+    log_normal = ((2**31 - k * k) % 2**32 - 2**31) / (2 * variance)
     error_bound = k / variance * ((k * (k / 3 + 0.625) + 1 / 6) / variance + 0.5)
     if abs(log(v) - log_normal) > error_bound:
         return log(v) < log_normal

@@ -1,6 +1,7 @@
 """The methods of R's `sample.int`, with outcomes counted from 0."""
 
 from collections.abc import Iterator
+from math import ceil, log2
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -46,7 +47,7 @@ def sample(stream: Stream, n: int, count: int, replace: bool, weights: Floats | 
 
 def _index(stream: Stream, n: int) -> int:
     """One of range(n): gather random bits, 16 to a uniform, until they spell a number below n."""
-    width = (n - 1).bit_length()
+    width = ceil(log2(n))  # in floating point, which matters just above 2**49
     while True:
         bits = 0
         for _ in range(width // 16 + 1):

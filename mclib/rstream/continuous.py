@@ -77,7 +77,7 @@ def _gamma_gd(stream: Stream, shape: float, scale: float) -> Iterator[float]:
     s = sqrt(s2)
     d = 5.656854 - 12 * s
     r = 1 / shape
-    q0 = -7.388e-5 + r * (-2.4511e-4 + r * 2.424e-4)
+    q0 = -7.388e-5 + r * (2.4511e-4 + r * 2.424e-4)
     q0 = r * (0.04166669 + r * (0.02083148 + r * (0.00801191 + r * (0.00144121 + r * q0))))
     if shape <= 3.686:
         b, sigma, c = 0.463 + s + 0.178 * s2, 1.235, 0.195 / s - 0.079 + 0.16 * s
@@ -121,7 +121,7 @@ def _beta_bb(stream: Stream, a: float, b: float) -> Iterator[float]:
     small, large = (a, b) if a <= b else (b, a)
     total = a + b
     spread = sqrt((total - 2.0) / (2.0 * small * large - total))
-    slope = small + 1.0 / spread
+    slope = small + 1.0 / spread if spread else inf
     while True:
         u1, u2 = stream.uniform(), stream.uniform()
         v = spread * log(u1 / (1.0 - u1))
@@ -132,7 +132,7 @@ def _beta_bb(stream: Stream, a: float, b: float) -> Iterator[float]:
         if (
             s + _ONE_PLUS_LOG_5 >= 5.0 * z
             or s > (t := log(z))
-            or r + total * log(total / (large + w)) >= t
+            or not r + total * log(total / (large + w)) < t  # r is NaN if a * b overflowed
         ):
             yield (w if a <= b else large) / (large + w)
 

@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike, DTypeLike
 from mclib.arguments import whole_number
 from mclib.rstream import binomial, choice, continuous
 from mclib.rstream.parameters import (
-    COUNT,
+    BETA_SHAPE,
     FINITE,
     NONNEGATIVE,
-    POSITIVE,
     PROBABILITY,
+    TRIALS,
     Parameter,
     Size,
     checked,
@@ -28,7 +28,6 @@ from mclib.rstream.stream import Floats, Stream
 _METHODS = "random, uniform, normal, exponential, gamma, beta, binomial and choice"
 _LARGEST_SEED = 2**31 - 1
 _LARGEST_POPULATION = 4_500_000_000_000_000  # R's own limit
-_MOST_TRIALS = 10**15
 _SUM_TOLERANCE = 2**-26  # NumPy's, for p in choice
 
 
@@ -98,14 +97,12 @@ class RGenerator:
 
     def beta(self, a: ArrayLike, b: ArrayLike, size: Size | None = None) -> Any:
         """R's `rbeta(size, shape1 = a, shape2 = b)`."""
-        a, b = checked(a, "a", POSITIVE), checked(b, "b", POSITIVE)
+        a, b = checked(a, "a", BETA_SHAPE), checked(b, "b", BETA_SHAPE)
         return self._draw(continuous.beta, float, size, a, b)
 
     def binomial(self, n: ArrayLike, p: ArrayLike, size: Size | None = None) -> Any:
         """R's `rbinom(size, n, prob = p)`. What R calls `size` is `n` here, and the reverse."""
-        n, p = checked(n, "n", COUNT), checked(p, "p", PROBABILITY)
-        if (n if isinstance(n, float) else np.max(n, initial=0)) > _MOST_TRIALS:
-            refuse(f"match R for n above {_MOST_TRIALS:,}")
+        n, p = checked(n, "n", TRIALS), checked(p, "p", PROBABILITY)
         return self._draw(binomial.binomial, np.int64, size, n, p)
 
     def choice(

@@ -24,13 +24,14 @@ class Domain(NamedTuple):
     low: float
     high: float = sys.float_info.max
     whole: bool = False
+    matched_up_to: float = sys.float_info.max  # valid beyond this, but R's draws are out of reach
 
 
 FINITE = Domain("a finite number", -sys.float_info.max)
 NONNEGATIVE = Domain("a finite number, 0 or more", 0.0)
-POSITIVE = Domain("a finite number above 0", ulp(0))
+BETA_SHAPE = Domain("a finite number above 0", ulp(0), matched_up_to=1e307)
 PROBABILITY = Domain("a probability, from 0 to 1", 0.0, 1.0)
-COUNT = Domain("a whole number, 0 or more", 0.0, whole=True)
+TRIALS = Domain("a whole number, 0 or more", 0.0, whole=True, matched_up_to=1e15)
 
 
 def refuse(what: str) -> NoReturn:
@@ -40,9 +41,14 @@ def refuse(what: str) -> NoReturn:
 
 def checked(value: ArrayLike, name: str, domain: Domain) -> Parameter:
     """Return a single number as a float, and several as an array."""
-    description, low, high, whole = domain
+    description, low, high, whole, limit = domain
     # Loops pass plain numbers, and an array costs more to make than the draw itself.
-    if isinstance(value, (float, int)) and low <= value <= high and not (whole and value % 1):
+    if (
+        isinstance(value, (float, int))
+        and low <= value <= high
+        and value <= limit
+        and not (whole and value % 1)
+    ):
         return float(value)
     try:
         values = np.asarray(value)
@@ -57,6 +63,8 @@ def checked(value: ArrayLike, name: str, domain: Domain) -> Parameter:
     if not valid.all():
         subject = f"Every entry of {name}" if values.ndim else name
         raise ValueError(f"{subject} must be {description}, not {values[~valid][0]}.")
+    if (values > limit).any():
+        refuse(f"match R when {name} is above {limit:g}")
     return values if values.ndim else float(values)
 
 
