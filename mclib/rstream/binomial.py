@@ -32,16 +32,27 @@ def _binv(stream: Stream, n: int, p: float, flip: bool) -> Iterator[int]:
     q = 1.0 - p
     odds = p / q
     g = odds * (n + 1)
-    mass_at_zero = q**n
+    mass_at_zero = _power_by_squaring(q, n)
     while True:
         u = stream.uniform()
-        mass = mass_at_zero
-        for y in range(112):  # only rounding error can get further; then start afresh
-            if u < mass:
-                yield n - y if flip else y
-                break
+        y, mass = 0, mass_at_zero
+        while u >= mass and y <= 110:
             u -= mass
-            mass *= g / (y + 1) - odds
+            y += 1
+            mass *= g / y - odds
+        if u < mass:  # or else rounding error ran off the end of the CDF: draw again
+            yield n - y if flip else y
+
+
+def _power_by_squaring(x: float, n: int) -> float:
+    """x**n with R's rounding error, which reaches 1e-7 for the largest n."""
+    power = 1.0
+    while n:
+        if n & 1:
+            power *= x
+        x *= x
+        n >>= 1
+    return power
 
 
 def _btpe(stream: Stream, n: int, p: float, flip: bool) -> Iterator[int]:
@@ -92,8 +103,8 @@ def _under_mass(v: float, y: int, mode: int, n: int, p: float) -> bool:
             ratio /= g / i - odds
         return v <= ratio
 
-    # R 4.2 squares k in 32 bits. That wraps round for k > 46,340, so for n above about 10**8,
-    # and its draws there are spread a little too widely. These are the same draws.
+    # Like R 4.2 and 4.6, square k in 32 bits. That wraps round for k > 46,340, which widens the
+    # spread of the draws once n * p * q is above about 10**8.
     log_normal = ((2**31 - k * k) % 2**32 - 2**31) / (2 * variance)
     error_bound = k / variance * ((k * (k / 3 + 0.625) + 1 / 6) / variance + 0.5)
     if abs(log(v) - log_normal) > error_bound:
@@ -114,7 +125,10 @@ def _stirling_correction(x: float) -> float:
 
 
 def _upper_quantiles(stream: Stream, n: int, p: float) -> Iterator[int]:
-    """The least y with P(Y > y) <= u, which R draws when n outgrows its integers."""
+    """The least y with P(Y > y) <= u, which R draws when n outgrows its integers.
+
+    For p near 1, R 4.2 now and then returns n by mistake. R 4.6 does not, and nor does this.
+    """
     from scipy.special import betainc  # slow to import
 
     def minus_upper_tail(y: int) -> float:

@@ -2,6 +2,7 @@
 
 One-letter names are the papers' own. So are the rounded constants: making one more exact would
 now and then flip a rejection, and every later draw would then differ from R's.
+The hot loops write 1.0 rather than 1 because Python is faster when both operands are floats.
 """
 
 import sys
@@ -37,11 +38,11 @@ def beta(stream: Stream, a: float, b: float) -> Iterator[float]:
 def _standard_exponential(stream: Stream) -> float:
     """Algorithm SA of Ahrens and Dieter (1972), Communications of the ACM 15, 873-882."""
     offset = 0.0
-    u = 2 * stream.uniform()
-    while u <= 1:
+    u = 2.0 * stream.uniform()
+    while u <= 1.0:
         offset += _LOG_2
         u += u
-    u -= 1
+    u -= 1.0
     if u <= _LOG_2:
         return offset + u
     least = 1.0
@@ -89,8 +90,8 @@ def _gamma_gd(stream: Stream, shape: float, scale: float) -> Iterator[float]:
     def log_quotient(t: float) -> float:
         """The log of the density of t over the normal density."""
         v = t / (s + s)
-        if abs(v) > 0.25:
-            return q0 - s * t + 0.25 * t * t + (s2 + s2) * log(1 + v)
+        if v > 0.25 or v < -0.25:
+            return q0 - s * t + 0.25 * t * t + (s2 + s2) * log(1.0 + v)
         series = -0.1662921 + v * (0.1423657 + v * (-0.1367177 + v * 0.1233795))
         series = 0.3333333 + v * (-0.250003 + v * (0.2000062 + v * series))
         return q0 + 0.5 * t * t * series * v
@@ -98,12 +99,12 @@ def _gamma_gd(stream: Stream, shape: float, scale: float) -> Iterator[float]:
     def from_laplace_hat() -> float:
         while True:
             e = _standard_exponential(stream)
-            u = 2 * stream.uniform() - 1
-            t = b - sigma * e if u < 0 else b + sigma * e
+            u = 2.0 * stream.uniform() - 1.0
+            t = b - sigma * e if u < 0.0 else b + sigma * e
             if t < -0.71874483771719:
                 continue
             q = log_quotient(t)
-            if q > 0 and c * abs(u) <= expm1(q) * exp(e - 0.5 * t * t):
+            if q > 0.0 and c * abs(u) <= expm1(q) * exp(e - 0.5 * t * t):
                 return t
 
     while True:

@@ -28,7 +28,7 @@ from mclib.rstream.stream import Floats, Stream
 _METHODS = "random, uniform, normal, exponential, gamma, beta, binomial and choice"
 _LARGEST_SEED = 2**31 - 1
 _LARGEST_POPULATION = 4_500_000_000_000_000  # R's own limit
-_SUM_TOLERANCE = 2**-26  # NumPy's, for p in choice
+_SUM_TOLERANCE = 1e-6  # for p in choice; float32 weights must pass
 
 
 def r_rng(seed: float) -> "RGenerator":
@@ -101,7 +101,7 @@ class RGenerator:
         return self._draw(continuous.beta, float, size, a, b)
 
     def binomial(self, n: ArrayLike, p: ArrayLike, size: Size | None = None) -> Any:
-        """R's `rbinom(size, n, prob = p)`. What R calls `size` is `n` here, and the reverse."""
+        """R's `rbinom(size, n, prob = p)`. R's own names for size and n are swapped."""
         n, p = checked(n, "n", TRIALS), checked(p, "p", PROBABILITY)
         return self._draw(binomial.binomial, np.int64, size, n, p)
 

@@ -24,14 +24,14 @@ class Domain(NamedTuple):
     low: float
     high: float = sys.float_info.max
     whole: bool = False
-    matched_up_to: float = sys.float_info.max  # valid beyond this, but R's draws are out of reach
+    refused_above: float = sys.float_info.max  # valid in NumPy, but R's arithmetic gives out
 
 
 FINITE = Domain("a finite number", -sys.float_info.max)
 NONNEGATIVE = Domain("a finite number, 0 or more", 0.0)
-BETA_SHAPE = Domain("a finite number above 0", ulp(0), matched_up_to=1e307)
+BETA_SHAPE = Domain("a finite number above 0", ulp(0), refused_above=1e307)
 PROBABILITY = Domain("a probability, from 0 to 1", 0.0, 1.0)
-TRIALS = Domain("a whole number, 0 or more", 0.0, whole=True, matched_up_to=1e15)
+TRIALS = Domain("a whole number, 0 or more", 0.0, whole=True, refused_above=1e15)
 
 
 def refuse(what: str) -> NoReturn:
