@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from decimal import Decimal
 from numbers import Real
 from typing import Any, TypeGuard
 
@@ -35,6 +36,11 @@ def finite_number(value: object, name: str) -> float:
     return float(value)
 
 
+def is_number(value: object) -> bool:
+    """Say whether an entry of a list is a real number. True and False count, as 1 and 0."""
+    return isinstance(value, Real | Decimal | np.bool_)
+
+
 def _is_finite(value: Any) -> TypeGuard[float]:
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    return is_number and -math.inf < value < math.inf  # math.isfinite fails on huge integers
+    is_real = isinstance(value, Real) and not isinstance(value, bool)
+    return is_real and -math.inf < value < math.inf  # math.isfinite fails on huge integers

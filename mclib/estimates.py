@@ -10,13 +10,12 @@ import sys
 from bisect import bisect
 from dataclasses import dataclass
 from decimal import Decimal
-from numbers import Real
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mclib.arguments import brief, finite_number
+from mclib.arguments import brief, finite_number, is_number
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -49,13 +48,14 @@ class Estimate:
         return format(self.value, spec) if spec else repr(self)
 
     def __repr__(self) -> str:
-        caution = f"; unreliable: effective sample size {self.ess:.2g}" * (self.ess < _FEW_DRAWS)
+        few = self.ess < _FEW_DRAWS
+        caution = f"; unreliable: effective sample size {self.ess:.2g}" if few else ""
         if self.interval == _two_se(self.value, self.se):
             value, margin = (_rounded(x, 2 * self.se) for x in (self.value, 2 * self.se))
             return f"{value} ± {margin} (2 se{caution})"
         gaps = [abs(end - self.value) for end in self.interval]
-        margin_ = min((gap for gap in gaps if 0 < gap < math.inf), default=0.0)
-        value, low, high = (_rounded(x, margin_) for x in (self.value, *self.interval))
+        nearest = min((gap for gap in gaps if 0 < gap < math.inf), default=0.0)
+        value, low, high = (_rounded(x, nearest) for x in (self.value, *self.interval))
         return f"{value} (95% interval {low} to {high}{caution})"
 
 
@@ -63,7 +63,7 @@ def mean(draws: ArrayLike, *, independent: bool = False) -> Estimate:
     """Estimate the mean of the distribution that the draws came from.
 
     The error allows for autocorrelation, so the draws may be a chain's, in their order.
-    With `independent=True` it is sd / sqrt(m).
+    With `independent=True` it is sd / sqrt(m). True/False draws are passed to `probability`.
     """
     x = _checked(draws, independent)
     if np.asarray(draws).dtype == bool:
@@ -102,7 +102,8 @@ def probability(events: ArrayLike, *, independent: bool = False) -> Estimate:
     """Estimate a probability from True/False values, as in `probability(draws < 5)`.
 
     See `mean` for `independent`. With few hits or few misses the interval is Clopper and
-    Pearson's, which stays within 0 and 1 and never shrinks to a point.
+    Pearson's, which stays within 0 and 1 and never shrinks to a point. With none at all there is
+    no autocorrelation to see, so the draws count as independent.
     """
     x = _checked(events, independent)
     if (other := (x != 0) & (x != 1)).any():
@@ -137,8 +138,10 @@ def quantile(draws: ArrayLike, q: float, *, independent: bool = False) -> Estima
         raise ValueError(f"q must be between 0 and 1, such as 0.9 for 90%, not {q:g}.")
     x = _checked(draws, independent)
     m, ordered = len(x), np.sort(x)
-    if ordered[0] == ordered[-1]:
+    if ordered[0] == ordered[-1] and not independent:
         return _without_spread(float(x[0]), m, independent)
+    if float(ordered[-1]) - float(ordered[0]) == math.inf:
+        raise ValueError("The draws are too far apart for the computer. Change their units first.")
     rank, fraction = divmod(q * (m - 1), 1)
     neighbours = ordered[int(rank) : int(rank) + 2]
     value = float(neighbours[0] + fraction * (neighbours[-1] - neighbours[0]))
@@ -236,7 +239,7 @@ def _checked(draws: ArrayLike, independent: bool) -> Floats:
         raise ValueError("There are no draws: the list is empty.")
     if x.dtype.kind not in "biuf":
         for position, draw in enumerate(x):
-            if x.dtype != object or not isinstance(draw, Real | Decimal | np.bool_):
+            if x.dtype != object or not is_number(draw):
                 raise ValueError(
                     f"The draws must be real numbers, but the one at position {position:,} is "
                     f"{brief(draw)}. For named states, try probability(draws == 'name')."

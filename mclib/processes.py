@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from mclib.arguments import MAX_STEPS, finite_number, whole_number
 from mclib.randomness import Randomness, as_generator
 
-_CHUNK = 2**15  # steps at a time: few enough to stay in the processor's cache
+_CHUNK = 2**17  # steps at a time: few enough to stay in the processor's cache
 
 
 def ar1(n: float, phi: float, start: float = 0.0, rng: Randomness = None) -> NDArray[np.float64]:
@@ -39,6 +39,8 @@ def _accumulate(x: NDArray[np.float64], phi: float) -> None:
     Solve that one, then fill in the values between.
     """
     if len(x) > 1:
-        x[1::2] += phi * x[:-1:2]
-        _accumulate(x[1::2], phi * phi)
+        odd = phi * x[:-1:2]
+        odd += x[1::2]
+        _accumulate(odd, phi * phi)
+        x[1::2] = odd
         x[2::2] += phi * x[1:-1:2]

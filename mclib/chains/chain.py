@@ -113,8 +113,8 @@ class MarkovChain:
 
     def transition_probability(self, source: Hashable, target: Hashable, h: float = 1) -> float:
         """Return the probability of being at `target` exactly h steps after `source`."""
-        start = np.eye(1, len(self._Q), self._position(source))[0]
-        return float(self.distribution(start, h)[self._position(target)])
+        i, j = self._position(source), self._position(target)
+        return float(self.distribution(self._states[i], h)[j])
 
     def path_probability(self, path: Iterable[Hashable]) -> float:
         """Return the probability of following `path`, given a start at its first state."""
@@ -145,7 +145,8 @@ class MarkovChain:
         """Return n states, beginning with `start`, which is by default the first state.
 
         For one seed a longer run begins with the shorter one. With `r_rng` the path is the one
-        that R gives when each step is `sample.int(k, size=1, prob=Q[x, ])`.
+        that R gives when each step is `sample.int(k, size=1, prob=Q[x, ])`, unless a row has
+        over 200 sizeable entries, where R changes method.
         """
         labels = label_array(self._states)
         # Long names take more room than numbers, so fewer of them fit in the same memory.

@@ -43,10 +43,13 @@ def count_transitions(
     k = len(states)
     counts = np.bincount((path[:-1] * k + path[1:])[unbroken], minlength=k * k).reshape(k, k)
     if never_left := [states[i] for i in np.flatnonzero(counts.sum(axis=1) == 0)]:
+        # ["SSRS", "RRS"] has been read as two observations, and was probably not meant to be.
+        packed = len(seen) == len(values) and isinstance(seen[0], str | tuple)
+        hint = " If each item is a whole sequence, write each as list(item)." if packed else ""
         raise ValueError(
             f"The data never show what follows {named(never_left)}: a state that is never left "
             "has no row to estimate. Add data or leave it out; if the chain stays there for good, "
-            "repeat it at the end of a sequence."
+            f"repeat it at the end of a sequence.{hint}"
         )
     return counts, states
 

@@ -1,14 +1,12 @@
 """Turn what the user gave into a transition matrix, or say what is wrong with it."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from decimal import Decimal
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mclib.arguments import brief
+from mclib.arguments import brief, is_number
 from mclib.chains.labels import States, as_states, check_size, named, unknown_state
 
 _SUM_TOLERANCE = 1e-6  # passes R's seven printed digits, and float32 values copied into a list
@@ -31,7 +29,7 @@ def read_matrix(
     states = _states_of_square(Q, states)
     matrix, noise = _as_numbers(Q, states)
     _check_entries(matrix, states, noise)
-    matrix[matrix <= 0] = 0.0
+    matrix[matrix <= 0] = 0.0  # 1 - 0.9 - 0.1 is slightly negative in floating point
     return _with_unit_rows(matrix, states, noise, normalize), states
 
 
@@ -41,7 +39,7 @@ def read_distribution(vector: Any, states: States) -> NDArray[np.float64]:
         vector = _in_order(vector, states)
     if not _is_list(vector):
         raise unknown_state(vector, states)
-    if len(vector) != len(states) or not all(map(_is_number, vector)):
+    if len(vector) != len(states) or not all(map(is_number, vector)):
         raise ValueError(
             f"start must be one of the states ({named(states)}) or a list of {len(states):,} "
             f"probabilities, one for each, not {brief(vector)}."
@@ -89,7 +87,7 @@ def _from_data_frame(frame: Any, states: States | None) -> tuple[NDArray[Any], S
     rows, columns = as_states(frame.index), as_states(frame.columns)
     if set(rows) != set(columns):
         # pandas numbers an axis that was given no labels, so the other axis names the states.
-        numbered = [type(axis).__name__ == "RangeIndex" for axis in (frame.index, frame.columns)]
+        numbered = [_is_unlabelled(axis) for axis in (frame.index, frame.columns)]
         if len(rows) != len(columns) or numbered[0] == numbered[1]:
             raise ValueError(
                 "Q must be square, with the same states on both sides, but its rows are "
@@ -104,6 +102,10 @@ def _from_data_frame(frame: Any, states: States | None) -> tuple[NDArray[Any], S
     return frame.to_numpy()[order], states
 
 
+def _is_unlabelled(axis: Any) -> bool:
+    return axis.name is None and getattr(axis, "start", None) == 0 and axis.step == 1
+
+
 def _matching(own: States, states: States | None) -> States:
     """When Q carries labels of its own, `states` can only put them in another order."""
     if states is not None and set(states) != set(own):
@@ -116,14 +118,13 @@ def _states_of_square(Q: Any, states: States | None) -> States:
         raise ValueError(
             f"Q must be a table of rows, such as [[0.9, 0.1], [0.5, 0.5]], not {brief(Q)}."
         )
-    k = len(Q)
-    if k == 0:
+    if all(_is_list(row) and len(row) == 0 for row in Q):
         raise ValueError("Q is empty. A chain needs at least one state.")
     if not any(map(_is_list, Q)):
         raise ValueError(
             "Q is one flat list, but needs a list for each row, such as [[0.9, 0.1], [0.5, 0.5]]."
         )
-    check_size(k)
+    check_size(k := len(Q))
     if states is None:
         states = tuple(range(1, k + 1))
     if len(states) != k:
@@ -150,19 +151,17 @@ def _as_numbers(Q: Any, states: States) -> tuple[NDArray[np.float64], float]:
     if array.ndim != 2 or array.dtype.kind not in "biuf":
         for source, row in zip(states, Q, strict=True):
             for target, entry in zip(states, row, strict=True):
-                if not _is_number(entry):
+                if not is_number(entry):
                     raise ValueError(f"{_entry(source, target)} is {brief(entry)}, not a number.")
     return np.array(array, dtype=np.float64, order="C"), _noise(array)
 
 
 def _check_entries(matrix: NDArray[np.float64], states: States, noise: float) -> None:
-    # 1 - 0.9 - 0.1 is slightly negative in floating point, and is meant as 0.
     wrong = ~np.isfinite(matrix) | (matrix < -noise)
     if wrong.any():
         i, j = np.argwhere(wrong)[0]
-        cause = {"nan": "NaN (missing)", "inf": "infinite"}.get(
-            str(matrix[i, j]), f"negative ({matrix[i, j]:g})"
-        )
+        p = matrix[i, j]
+        cause = f"negative ({p:g})" if p < 0 else "infinite" if p > 0 else "NaN (missing)"
         raise ValueError(
             f"{_entry(states[i], states[j])} is {cause}. A probability is a number from 0 to 1."
         )
@@ -174,30 +173,32 @@ def _with_unit_rows(
     if normalize and matrix.max() > 1e300:  # or the sums might overflow
         matrix /= matrix.max(axis=1, keepdims=True).clip(min=1)
     tolerance = max(_SUM_TOLERANCE, noise * len(states) ** 0.5)
-    with np.errstate(over="ignore"):
-        sums, column_sums = matrix.sum(axis=1), matrix.sum(axis=0)
+    sums = matrix.sum(axis=1)
     wrong = sums == 0 if normalize else abs(sums - 1) > tolerance
-    if not wrong.any():
-        # Rows that are as exact as floats can be stay as they were typed.
-        matrix /= np.where(abs(sums - 1) > _noise(matrix), sums, 1.0)[:, np.newaxis]
-        return matrix
+    if wrong.any():
+        i = wrong.argmax()
+        advice = _advice(matrix, sums[i], tolerance)
+        raise ValueError(f"The row for state {states[i]!r} sums to {sums[i]:.8g}, not 1. {advice}")
+    # Rows that are as exact as floats can be stay as they were typed.
+    matrix /= np.where(abs(sums - 1) > _noise(matrix), sums, 1.0)[:, np.newaxis]
+    return matrix
 
-    state, total = states[wrong.argmax()], sums[wrong.argmax()]
-    if not normalize and (abs(column_sums - 1) <= tolerance).all():
-        advice = (
+
+def _advice(matrix: NDArray[np.float64], total: float, tolerance: float) -> str:
+    """Guess why a row has this total instead of 1."""
+    if (abs(matrix.sum(axis=0) - 1) <= tolerance).all():
+        return (
             "The columns do sum to 1, so you may want the transpose: each row is the state "
             "that the chain moves from."
         )
-    elif total == 0:
-        advice = "If the chain never leaves this state, put 1 in the state's own column."
-    elif (abs(sums - 100) <= 1).all():
-        advice = "If these are percentages, divide them by 100 or pass normalize=True."
-    elif matrix.max() > 1 or (matrix % 1 == 0).all():
-        advice = "If these are counts, divide each row by its total or pass normalize=True."
-    else:
-        change = f"Add {1 - total:.6g} to" if total < 1 else f"Take {total - 1:.6g} from"
-        advice = f"{change} that row, or pass normalize=True to rescale it."
-    raise ValueError(f"The row for state {state!r} sums to {total:.8g}, not 1. {advice}")
+    if total == 0:
+        return "If the chain never leaves this state, put 1 in the state's own column."
+    if abs(total - 100) <= 1:
+        return "If these are percentages, divide them by 100 or pass normalize=True."
+    if (matrix % 1 == 0).all():
+        return "If these are counts, divide each row by its total or pass normalize=True."
+    change = f"Add {1 - total:.6g} to" if total < 1 else f"Take {total - 1:.6g} from"
+    return f"{change} that row, or pass normalize=True to rescale it."
 
 
 def _noise(array: NDArray[Any]) -> float:
@@ -212,7 +213,3 @@ def _is_list(value: Any) -> bool:
     if isinstance(value, Sequence):
         return not isinstance(value, str | bytes)
     return isinstance(value, np.ndarray) and value.ndim > 0
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real | Decimal | np.bool_)
