@@ -104,4 +104,7 @@ mixed <- lapply(sample(rep(menu, 8)), function(request) {
 })
 do.call(record, mixed)
 
+# At this seed, one draw depends on how (1 - p)^n is rounded.
+record(draw("binomial", n = 2e9, p = 1e-8), seed = 967)
+
 close(recording)

@@ -128,6 +128,7 @@ def _upper_quantiles(stream: Stream, n: int, p: float) -> Iterator[int]:
     """The least y with P(Y > y) <= u, which R draws when n outgrows its integers.
 
     For p near 1, R 4.2 now and then returns n by mistake. R 4.6 does not, and nor does this.
+    Above n = 10**12 or so, rounding can leave a draw 1 away from R's.
     """
     from scipy.special import betainc  # slow to import
 
