@@ -99,7 +99,7 @@ def _table_walker(rows: list[Row], n: int) -> Walker | None:
     if letters > _MAX_LETTERS or k * letters > n:
         return None
     room = min(n // 16, _MAX_WALKS)
-    length = max((size for size in range(2, 12) if k * letters**size <= room), default=1)
+    length = max((size for size in range(2, 9) if k * letters**size <= room), default=1)
     walks = _all_walks(np.array([t[upper.searchsorted(bounds)] for t, upper in rows]), length)
     ends = walks[:, -1].copy()
 
