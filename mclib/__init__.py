@@ -1,1 +1,39 @@
 """Helpers for the Monte Carlo and Markov chain notebooks."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from mclib.chains import MarkovChain
+from mclib.estimates import Estimate, mean, probability, quantile, variance
+from mclib.processes import ar1
+from mclib.rstream import r_rng
+
+__all__ = [
+    "Estimate",
+    "MarkovChain",
+    "ar1",
+    "check",
+    "explore",
+    "mean",
+    "plot",
+    "probability",
+    "quantile",
+    "r_rng",
+    "variance",
+]
+
+if TYPE_CHECKING:
+    from mclib import explore, plot
+    from mclib.exercises import check
+else:
+
+    def __getattr__(name: str) -> object:
+        # These load matplotlib, ipywidgets and scipy.stats, so they wait until they are used.
+        if name in ("explore", "plot"):
+            return import_module(f"mclib.{name}")
+        if name == "check":
+            return import_module("mclib.exercises").check
+        raise AttributeError(f"module 'mclib' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
