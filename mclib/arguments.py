@@ -1,6 +1,7 @@
 """Checks on the arguments that several modules share."""
 
 import math
+import re
 import reprlib
 from decimal import Decimal
 from numbers import Real
@@ -34,6 +35,18 @@ def finite_number(value: object, name: str) -> float:
     if not _is_finite(value):
         raise ValueError(f"{name} must be a finite number, not {brief(value)}.")
     return float(value)
+
+
+def read_number(text: str) -> float:
+    """Read a typed number such as 0.25, 0,25, 1/4, 25% or 720,000. ValueError if it is none."""
+    number = text.strip().replace("−", "-")
+    has_thousands = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", number)
+    number = number.replace(",", "" if has_thousands else ".")
+    top, slash, bottom = number.removesuffix("%").partition("/")
+    divisor = (float(bottom) if slash else 1) * (100 if number.endswith("%") else 1)
+    if divisor == 0:
+        raise ValueError(f"{text!r} divides by zero.")
+    return float(top) / divisor
 
 
 def is_number(value: object) -> bool:

@@ -13,6 +13,7 @@ from mclib.explore import controls
 from mclib.explore.explorer import Explorer, Panels
 from mclib.explore.layout import NO_MARGINS, Layout, Margins, table
 from mclib.plot.pen import Floats
+from mclib.rstream import r_rng
 
 LAST_STEP = 100
 LONGEST_RUN = 100_000
@@ -113,7 +114,9 @@ def visits(n: float = 5_000, size: float = 5, seed: float = 34) -> Explorer:
 
     def draw(panels: Panels, n: int, size: int, seed: int) -> NDArray[Any]:
         chain = _ring(size)
-        path, stationary = chain.simulate(n, start=1, rng=seed), chain.stationary()
+        rng = r_rng(seed)
+        rng.normal(size=99)  # the lesson's random walk comes first
+        path, stationary = chain.simulate(n, start=1, rng=rng), chain.stationary()
         lengths = np.array([*(m for m in controls.round_steps(10, LONGEST_RUN) if m < n), n])
         counts = [np.bincount(part - 1, minlength=size) for part in np.split(path, lengths[:-1])]
         shares = np.cumsum(counts, axis=0) / lengths[:, None]
@@ -127,7 +130,7 @@ def visits(n: float = 5_000, size: float = 5, seed: float = 34) -> Explorer:
         )
         gaps = _total_variation(shares, stationary)
         plot.distance(lengths, gaps, -1, last=LONGEST_RUN, simulated=True, ax=panels["distance"])
-        table(panels["table"], {}, "NumPy's stream, so the digits differ from the lesson's table.")
+        table(panels["table"], {}, f"R's draws for seed {seed}, as in the lesson.")
         return path
 
     return Explorer(

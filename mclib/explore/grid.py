@@ -9,6 +9,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from mclib import plot
+from mclib.arguments import read_number
 from mclib.chains import MarkovChain
 from mclib.explore import controls
 from mclib.explore.chains import LAST_STEP, checked_chain, room_for_names
@@ -40,10 +41,10 @@ def editor(chain: MarkovChain, *, h: float = 1) -> Explorer:
     return Explorer(
         draw,
         Layout(
-            [["diagram", "heatmap"], ["diagram", "long run"]],
-            [2.3 + 0.12 * len(states), 1.4 + margins[1]],
+            [["diagram", "heatmap"], ["long run", "long run"]],
+            [2.7 + 0.12 * len(states), 1.15 + margins[1]],
             lines=1,
-            margins={"diagram": NO_MARGINS, "heatmap": margins, "long run": margins},
+            margins={"diagram": NO_MARGINS, "heatmap": margins, "long run": (0.64, *margins[1:])},
         ),
         {"entries": Grid(chain), "h": controls.whole("h", h, 0, LAST_STEP)},
     )
@@ -93,12 +94,9 @@ class Grid:
 def _read_row(state: object, texts: list[str]) -> list[float]:
     row = []
     for text in texts:
-        # An entry is at most 1, so a comma can only be a decimal point.
-        number = text.strip().replace(",", ".").replace("−", "-") or "0"
-        top, slash, bottom = number.removesuffix("%").partition("/")
         try:
-            p = float(top) / (float(bottom) if slash else 1) / (100 if number.endswith("%") else 1)
-        except (ValueError, ZeroDivisionError):
+            p = read_number(text.strip() or "0")
+        except ValueError:
             p = np.nan
         if not 0 <= p <= 1:
             raise ValueError(

@@ -100,7 +100,7 @@ def marginal(m: float = 100_000, seed: float = 32) -> Explorer:
     mean, variance = (format_number(x) for x in exact.stats())
 
     def draw(panels: Panels, m: int, seed: int) -> Floats:
-        y = samples.hierarchy(2, 2, TRIALS, seed).first(m)[1]
+        y: Floats = samples.hierarchy(2, 2, TRIALS, seed).first(m)[1]
         plot.histogram(y, exact, label="y", limits=(0, TRIALS), top=0.22, ax=panels["histogram"])
         rows = {
             "mean": (format_number(y.mean(), 6), mean),

@@ -37,10 +37,11 @@ class Layout:
     def build(self) -> tuple[DescribedFigure, dict[str, Axes]]:
         foot = LINE * self.lines + 0.12 * bool(self.lines)
         height = sum(self.heights) + foot
-        figure = DescribedFigure(figsize=(WIDTH, height), dpi=PIXELS_PER_INCH, layout="none")
+        figure = DescribedFigure(figsize=(WIDTH, height), dpi=PIXELS_PER_INCH)
+        figure.set_layout_engine("none")
         edges = {"left": 0, "right": 1, "top": 1, "bottom": foot / height}
-        panels: dict[str, Axes] = figure.subplot_mosaic(  # type: ignore[call-overload]
-            self.mosaic,
+        panels: dict[str, Axes] = figure.subplot_mosaic(
+            self.mosaic,  # type: ignore[arg-type]
             height_ratios=self.heights,
             width_ratios=self.widths,
             gridspec_kw={"wspace": 0, "hspace": 0} | edges,
@@ -57,7 +58,7 @@ class Layout:
         return figure, panels
 
 
-def table(ax: Axes, rows: dict[str, Sequence[str]], note: str = "") -> None:
+def table(ax: Axes, rows: dict[str, tuple[str, str]], note: str = "") -> None:
     """Write rows of (simulated, exact) values, then a remark. Saved figures keep them."""
     pen = Pen(ax)
     lines = round(pen.size[1] / 72 / LINE)

@@ -11,7 +11,7 @@ _open: dict[str, tuple[str, list[Callable[[], None]]]] = {}
 
 def close_when_cell_reruns(close: Callable[[], None]) -> None:
     """Close the explorers from the running cell's last run, and remember this one."""
-    request = getattr(get_ipython(), "parent_header", None)  # type: ignore[no-untyped-call]
+    request = getattr(get_ipython(), "parent_header", None)
     if not request or "code" not in request["content"]:
         return
     # Only JupyterLab says which cell is running. Elsewhere its code is the best name for it.

@@ -174,7 +174,7 @@ def sampler(
     target: Distribution,
     *,
     width: float = 10,
-    n: float = 3_000,
+    n: float = 2_000,
     seed: float = 1,
 ) -> Explorer:
     """Your own Metropolis sampler, `run(width, n, rng)`, against the distribution it aims at."""

@@ -23,6 +23,7 @@ from matplotlib.transforms import Affine2D, Transform
 from mclib.plot.figure import DescribedFigure
 from mclib.plot.labels import Labels
 from mclib.plot.pen import marks
+from mclib.plot.style import PAPER
 
 _COMMANDS = {Path.MOVETO: "M%.1f %.1f", Path.LINETO: " %.1f %.1f", Path.CLOSEPOLY: "Z%.0s%.0s"}
 _TEMPLATES = np.array([_COMMANDS.get(np.uint8(code), "") for code in range(80)], dtype=object)
@@ -88,8 +89,9 @@ class SvgRenderer(RendererBase):
             f'<text x="{x:.1f}" y="{self._height - y + 0.35 * size:.1f}">{escape(string)}</text>'
             for (x, y), string in zip(points, labels.strings, strict=True)
         )
+        halo = f'stroke="{PAPER}" stroke-width="7" stroke-linejoin="round" paint-order="stroke" '
         self._written.append(
-            f'<g font-size="{size:.1f}" fill="{labels.color}" '
+            f'<g font-size="{size:.1f}" fill="{labels.color}" {halo if labels.backed else ""}'
             f'text-anchor="{_ANCHORS[labels.align][0]}">{texts}</g>'
         )
 
@@ -119,7 +121,7 @@ class SvgRenderer(RendererBase):
         rgbFace: Any = None,
     ) -> None:
         points = self._to_page(trans).transform(path.vertices)
-        if marker_path is Path.unit_circle():
+        if Path.CURVE4 in np.asarray(marker_path.codes):
             # The shortest way to write a dot is a line of no length with round ends.
             dots = "M%.1f %.1fh0" * len(points) % tuple(points.ravel().tolist())
             self._written.append(
@@ -132,7 +134,7 @@ class SvgRenderer(RendererBase):
             strokes = [Path.MOVETO, Path.LINETO] * (len(vertices) // 2)  # ticks and crosses
             self.draw_path(gc, Path(vertices, strokes), Affine2D())
 
-    def draw_quad_mesh(self, gc: GraphicsContextBase, transform: Transform, *mesh: Any) -> None:  # type: ignore[override]
+    def draw_quad_mesh(self, gc: GraphicsContextBase, transform: Transform, *mesh: Any) -> None:
         _columns, _rows, corners, _offsets, _offset_transform, colours, *_ = mesh
         grid = self._to_page(transform).transform(corners.reshape(-1, 2)).reshape(corners.shape)
         boxes = np.dstack([grid[:-1, :-1], grid[1:, 1:]]).reshape(-1, 4).tolist()
@@ -143,7 +145,7 @@ class SvgRenderer(RendererBase):
                 boxes, np.rint(255 * colours).astype(int).tolist(), strict=True
             )
         )
-        self._written.append(f'<g stroke="#fff">{cells}</g>')
+        self._written.append(f'<g stroke="{PAPER}">{cells}</g>')
 
     def draw_text(
         self,
@@ -162,8 +164,8 @@ class SvgRenderer(RendererBase):
         x, y = x + shift * cos(radians(angle)), y - shift * sin(radians(angle))
         size = prop.get_size_in_points() * self._pixels_per_point
         self._written.append(
-            f'<text transform="translate({x:.1f} {y:.1f})rotate({-angle:g})" font-size="{size:.1f}" '
-            f'fill="{_colour(gc.get_rgb())}" text-anchor="{anchor}">{escape(s)}</text>'
+            f'<text transform="translate({x:.1f} {y:.1f})rotate({-angle:g})" text-anchor="{anchor}"'
+            f' font-size="{size:.1f}" fill="{_colour(gc.get_rgb())}">{escape(s)}</text>'
         )
 
     def get_text_width_height_descent(
@@ -181,7 +183,8 @@ class SvgRenderer(RendererBase):
     def _stroke(self, gc: GraphicsContextBase) -> str:
         if not gc.get_linewidth():
             return ""
-        dashes = " ".join(f"{d * self._pixels_per_point:.1f}" for d in gc.get_dashes()[1] or ())
+        pattern: Any = gc.get_dashes()[1] or ()
+        dashes = " ".join(f"{length * self._pixels_per_point:.1f}" for length in pattern)
         return (
             f' stroke="{_colour(gc.get_rgb())}" stroke-linejoin="{gc.get_joinstyle()}"'
             f' stroke-width="{gc.get_linewidth() * self._pixels_per_point:.2f}"'

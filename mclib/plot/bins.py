@@ -27,7 +27,7 @@ class Bins:
 
     def heights(self, draws: Floats, total: int) -> Floats:
         """Dividing by the `total` keeps draws beyond the edges in the density."""
-        return np.histogram(draws, self.edges)[0] / (total * self.size)
+        return np.asarray(np.histogram(draws, self.edges)[0] / (total * self.size))
 
 
 def as_draws(values: ArrayLike, name: str = "draws") -> Floats:
@@ -96,7 +96,7 @@ def exact_heights(exact: Distribution, bins: Bins) -> Floats:
     """What the bars tend to. Unlike the density, this is finite everywhere."""
     if bins.discrete:
         return np.asarray(exact.pmf(bins.centres))
-    return np.diff(exact.cdf(bins.edges)) / bins.size
+    return np.asarray(np.diff(exact.cdf(bins.edges)) / bins.size)
 
 
 def ceiling(exact: Distribution) -> float:
@@ -122,6 +122,7 @@ def _bulk(quantiles: ArrayLike, whole: bool) -> Limits:
 
 def _listed_values(exact: Distribution | None) -> Floats | None:
     """The values of a distribution made by `rv_discrete(values=...)`, which need not be whole."""
-    if exact is None or not hasattr(family := getattr(exact, "dist", exact), "xk"):
+    values = getattr(getattr(exact, "dist", exact), "xk", None)
+    if exact is None or values is None:
         return None
-    return np.asarray(family.xk + exact.support()[0] - family.xk[0], dtype=float)
+    return np.asarray(values - values[0] + float(exact.support()[0]))

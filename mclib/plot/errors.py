@@ -40,7 +40,7 @@ def running_mean(
         key["± 2 standard errors"] = style.EXACT_WASH
     else:
         reach = 4 * (exact.ppf(0.75) - exact.ppf(0.25))
-        pen.note("no finite variance, so no funnel")
+        pen.note("no finite variance, so no funnel", y=0.06)
     target = "exact mean" if np.isfinite(centre) else "median (no mean exists)"
     centre = centre if np.isfinite(centre) else exact.median()
     pen.line([FIRST_COUNT, last], [centre, centre], style.EXACT, "exact")
@@ -55,6 +55,8 @@ def running_mean(
     means = np.add.reduceat(draws, np.r_[0, counts[:-1]]).cumsum() / counts
     pen.line(counts, means, style.SIMULATED, "simulated")
     pen.line(counts[-1:], means[-1:], style.SIMULATED_DOTS | {"markersize": 7}, "latest")
+    if abs(means[-1] - centre) > reach:
+        pen.note(f"now off the axis, at {format_number(means[-1])}", color=style.INK)
     return pen.describe(
         f"The running mean is {format_number(means[-1])} after {len(draws):,} draws; "
         f"the {target} is {format_number(centre)}."

@@ -10,7 +10,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
-from mclib.plot.style import FONT_SIZE, INK
+from mclib.plot.style import FONT_SIZE, INK, PAPER
 
 Align = Literal["left", "center", "right"]
 
@@ -31,27 +31,31 @@ class Labels(Artist):
         color: str = INK,
         size: float = FONT_SIZE,
         align: Align = "center",
+        backed: bool = False,
     ) -> None:
         super().__init__()
         self.points = np.reshape(points, (-1, 2))
         self.strings, self.color, self.size, self.align = strings, color, size, align
+        self.backed = backed  # by paper, to be legible over other marks
         self.set_clip_on(False)
 
     def get_children(self) -> list[Artist]:
         return [
             Text(
-                *point,
-                text=string,
+                x,
+                y,
+                string,
                 color=self.color,
                 fontsize=self.size,
                 ha=self.align,
                 va="center_baseline",
+                bbox={"color": PAPER, "pad": 1} if self.backed else None,
                 parse_math=False,
                 usetex=False,
                 transform=self.get_transform(),
                 figure=self.figure,
             )
-            for point, string in zip(self.points, self.strings, strict=True)
+            for (x, y), string in zip(self.points, self.strings, strict=True)
         ]
 
     def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:

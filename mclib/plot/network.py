@@ -59,7 +59,7 @@ def diagram(chain: MarkovChain, *, token: Hashable = None, ax: Axes | None = Non
     for state, centre in zip(states, centres, strict=True):
         _write_name(pen, str(state), centre, radius, unit=min(pen.size) / (2 * reach))
 
-    steps = [f"{states[i]} to {states[j]} {Q[i, j]:.3g}" for i, j in np.argwhere(Q)[:12]]
+    steps = [f"{states[i]} to {states[j]} ({Q[i, j]:.3g})" for i, j in np.argwhere(Q)[:16]]
     more = ", …" if len(chances) > len(steps) else ""
     where = "" if token is None else f" The token is on {token}."
     return pen.describe(f"Diagram of {k} states: {', '.join(steps)}{more}.{where}")

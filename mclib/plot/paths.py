@@ -90,7 +90,7 @@ def autocorrelation(
 
 def _outline(path: Floats) -> tuple[Floats, Floats]:
     """Times and values, a long path reduced to the lowest and highest value in each column."""
-    if len(path) <= 2 * COLUMNS:
+    if len(path) <= 4 * COLUMNS:
         return np.arange(1.0, len(path) + 1), path
     starts = np.linspace(0, len(path), COLUMNS, endpoint=False).astype(int)
     extremes = np.c_[np.minimum.reduceat(path, starts), np.maximum.reduceat(path, starts)]

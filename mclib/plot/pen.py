@@ -8,7 +8,7 @@ figure run a plot function for every frame and pay only for what changed.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsFloat
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -131,9 +131,9 @@ class Pen:
     def labels(self, points: ArrayLike, strings: Sequence[str], name: str, **look: Any) -> None:
         self.add(Labels(points, strings, **look), name)
 
-    def note(self, text: str, x: float = 0.99, y: float = 0.94, **look: Any) -> None:
-        """Write at a fraction of the way across and up the axes."""
-        note = Labels([x, y], [text], **{"align": "right", "color": GREY} | look)
+    def note(self, text: str, y: float = 0.94, color: str = GREY, size: float = FONT_SIZE) -> None:
+        """Write at the right edge, a fraction `y` of the way up."""
+        note = Labels([0.99, y], [text], color, size, align="right", backed=True)
         note.set_transform(self.ax.transAxes)
         self.add(note, "note")
 
@@ -150,8 +150,8 @@ class Pen:
     @property
     def size(self) -> tuple[float, float]:
         """The width and height of the axes, in points."""
-        width, height = self.ax.bbox.size * 72 / self.ax.figure.dpi
-        return width, height
+        points_per_pixel = 72 / self.ax.figure.dpi
+        return self.ax.bbox.width * points_per_pixel, self.ax.bbox.height * points_per_pixel
 
     def _apply(self, axis: Axis, scale: Scale) -> None:
         across = axis is self.ax.xaxis
@@ -165,7 +165,7 @@ class Pen:
             axis.set_major_locator(LogLocator(numticks=10))
             axis.set_minor_locator(NullLocator())
         else:
-            count = int(np.clip(room / (24 if scale.whole else 34), 2, 12 if scale.whole else 7))
+            count = int(np.clip(room / (22 if across else 16), 3, 12 if scale.whole else 8))
             if across and max(map(abs, scale.limits)) >= 1000:
                 count = max(2, min(count, int(room / 60)))
             axis.set_major_locator(MaxNLocator(count, steps=[1, 2, 5, 10], integer=scale.whole))
@@ -208,9 +208,9 @@ def redrawing(axes: Sequence[Axes]) -> Iterator[None]:
         mark.remove()
 
 
-def format_number(value: float, digits: int = 4) -> str:
+def format_number(value: SupportsFloat, digits: int = 4) -> str:
     """Round to significant digits, with thousands separators and a true minus sign."""
-    rounded = float(f"{value:.{digits}g}") + 0.0  # adding zero turns -0 into 0
+    rounded = float(f"{float(value):.{digits}g}") + 0.0  # adding zero turns -0 into 0
     return f"{rounded:,.12g}".replace("-", "−")
 
 

@@ -77,7 +77,7 @@ def distribution(
             pen.line(places, values, style.EXACT_DOTS, name)
     if pen.size[0] / len(states) > 23:
         numbers = [format_number(round(value, 3)) for value in next(iter(series.values()))]
-        above = np.minimum(highest + 0.07 * top, 0.96 * top)
+        above = np.minimum(highest + 9 * top / pen.size[1], 0.96 * top)
         pen.labels(np.c_[places, above], numbers, "values", size=8)
     told = "; ".join(f"{name}: {_listed(values)}" for name, values in series.items())
     return pen.describe(f"Bar chart of {label} by state, {told}.")
@@ -138,7 +138,7 @@ def _write_entries(pen: Pen, matrix: Floats) -> None:
     cell = pen.size[0] / len(matrix)
     decimals = 3 if cell > 26 else 2
     size = min(style.FONT_SIZE, cell / (0.62 * (decimals + 2)))
-    dark = matrix > 0.55
+    dark = matrix > 0.78
     for chosen, color in (~dark, style.INK), (dark, style.PAPER):
         # A bare 0 means impossible; 0.000 only means unlikely.
         numbers = [f"{p:.{decimals}f}" if p else "0" for p in matrix[chosen].tolist()]

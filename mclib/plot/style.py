@@ -6,8 +6,7 @@ has a shape of its own, so the pictures survive printing in grey.
 
 from typing import Any
 
-from matplotlib import colormaps
-from matplotlib.colors import PowerNorm
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 
 Style = dict[str, Any]
 
@@ -27,7 +26,7 @@ SIMULATED_CLOUD: Style = _DOTS | {"color": BLUE + "90", "markersize": 2.2}
 EXACT: Style = {"color": VERMILION, "linewidth": 1.8, "linestyle": (0, (3.5, 1.2))}
 EXACT_DOTS: Style = _DOTS | {"color": VERMILION, "markersize": 6}
 MISS: Style = {"color": INK, "linewidth": 2.0}
-MISS_MARK: Style = {"color": INK, "linestyle": "none", "marker": "x", "markersize": 6}
+MISS_MARK: Style = {"color": INK, "linestyle": "none", "marker": "x", "markersize": 4.5}
 GUIDE: Style = {"color": GREY, "linewidth": 1.0}
 
 # Filled shapes
@@ -39,5 +38,7 @@ STATE: Style = {"facecolor": PAPER, "edgecolor": INK, "linewidth": 1.1}
 ARROW: Style = {"facecolor": "#8c8c8c", "linewidth": 0}
 
 # The scale is always 0 to 1. The square root spreads out the small values where most entries lie.
-PROBABILITY_COLOURS = colormaps["Oranges"]
+PROBABILITY_COLOURS = LinearSegmentedColormap.from_list(
+    "probability", ["#fdf6f0", "#fbdcc0", "#f0a060", "#a84300"]
+)
 PROBABILITY_SCALE = PowerNorm(0.5, vmin=0, vmax=1)
