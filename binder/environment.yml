@@ -1,0 +1,16 @@
+# Binder reads this file and ignores the root's. It is a copy because links break on Windows.
+# Keep the form python=X.Y: repo2docker silently ignores a range.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - numpy>=2.0
+  - scipy>=1.13
+  - matplotlib-base>=3.9
+  - pillow>=10
+  - jupyterlab>=4.4
+  - ipython>=8.20
+  - ipywidgets>=8.1
+  - ipykernel>=6.29,<7  # pyproject.toml says why
+  - arviz-stats-core>=0.8
+  - pip

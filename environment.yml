@@ -1,0 +1,18 @@
+# The course and its tests. tests/test_packaging.py keeps this in step with pyproject.toml.
+name: monte-carlo-companion
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - numpy>=2.0
+  - scipy>=1.13
+  - matplotlib-base>=3.9
+  - pillow>=10
+  - jupyterlab>=4.4
+  - ipython>=8.20
+  - ipywidgets>=8.1
+  - ipykernel>=6.29,<7  # pyproject.toml says why
+  - arviz-stats-core>=0.8
+  - pip
+  - pip:
+      - -e .[test]
