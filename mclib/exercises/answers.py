@@ -84,8 +84,8 @@ class Letters:
     options: dict[str, tuple[bool, str]]
 
     def judge(self, answer: object) -> Feedback:
-        parts = list(answer) if isinstance(answer, list | tuple | set | np.ndarray) else [answer]
-        chosen = set(re.sub(r"\band\b|\W", "", " ".join(map(str, parts)).lower()))
+        # Without its punctuation, a list of letters reads the same as a string of them.
+        chosen = set(re.sub(r"\band\b|\W", "", str(answer).lower()))
         if not chosen or not chosen <= self.options.keys():
             letters = ", ".join(self.options)
             return Feedback("not yet", f'Answer with letters from {letters} in quotes, like "a".')

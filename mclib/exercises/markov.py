@@ -223,7 +223,7 @@ def _honest_error() -> Numbers:
             Mistake(
                 naive, "That is sd / √n, which holds only for independent draws.", wobble * naive
             ),
-            Mistake(2 * se, TWO_ERRORS, 2 * wobble * se),
+            Mistake(2 * se, TWO_ERRORS, wobble * se),
             Mistake(se**2, NO_ROOT, 2 * wobble * se**2),
         ],
         wobble * se,

@@ -23,7 +23,7 @@ MOST_STATES = 30
 _ring = lru_cache(maxsize=16)(MarkovChain.ring)
 
 
-def ring(step: float = 0, p: float = 0.5, seed: float = 34) -> Explorer:
+def ring(step: float = 12, p: float = 0.5, seed: float = 34) -> Explorer:
     """A token that hops round the five-state ring, beside its path and its visits."""
 
     def draw(panels: Panels, step: int, p: float, seed: int) -> NDArray[Any]:

@@ -132,5 +132,5 @@ def _look(name: str) -> dict[str, Any]:
         "description": name,
         "continuous_update": True,
         "style": {"description_width": "68px"},
-        "layout": {"width": "316px"},
+        "layout": {"flex": "1 1 300px"},
     }

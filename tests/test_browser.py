@@ -1,0 +1,106 @@
+"""The notebooks as a learner meets them, in JupyterLab and Chromium."""
+
+import os
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tools.lab import CHROMIUM, NOTEBOOKS, jupyterlab, room, sliders
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("MCLIB_REQUIRE_BROWSER"),
+    reason="there is no chromium on PATH",
+)
+expect.set_options(timeout=30_000)
+
+PICTURE = "svg[role=img]"
+# Shapes only: a caption that repeats the slider's value must not pass for a changed picture.
+SHAPES = f"output => [...output.querySelectorAll('{PICTURE} path')].map(p => p.outerHTML).join()"
+
+
+@pytest.fixture(scope="module")
+def lab():
+    assert CHROMIUM, "the browser test is required, but there is no chromium on PATH"
+    with jupyterlab() as lab:
+        yield lab
+
+
+def expect_picture(page, words):
+    expect(page.locator(PICTURE)).to_have_attribute("aria-label", re.compile(re.escape(words)))
+
+
+@pytest.mark.parametrize("notebook", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
+def test_every_slider_changes_its_picture(lab, notebook):
+    with lab.run(notebook, viewport={"width": 1100, "height": 900}) as page:
+        explorers = notebook.read_text(encoding="utf-8").count('"text/plain": [\n       "At ')
+        assert explorers
+        expect(page.locator(f".jp-OutputArea {PICTURE}")).to_have_count(explorers)
+        for label, handle, output in sliders(page):
+            before, space = output.evaluate(SHAPES), room(handle)
+            handle.press(max(space, key=space.get))
+            changed = f"([output, before]) => ({SHAPES})(output) !== before"
+            page.wait_for_function(changed, arg=[output.element_handle(), before])
+            assert output.get_by_role("alert").count() == 0, label
+        clipped = (
+            "labels => labels.filter(l => l.scrollWidth > l.clientWidth).map(l => l.innerText)"
+        )
+        assert page.locator(".widget-label, .widget-readout").evaluate_all(clipped) == []
+
+
+def test_the_picture_follows_a_drag_before_release_and_reset_undoes_it(lab):
+    with lab.run(["import mclib; mclib.explore.powers()"]) as page:
+        _, handle, _ = next(sliders(page))
+        handle.hover()
+        page.mouse.down()
+        page.mouse.move(1200, handle.bounding_box()["y"], steps=10)
+        expect_picture(page, "h = 100,")
+        page.mouse.up()
+        page.get_by_role("button", name="Reset").click()
+        expect_picture(page, "h = 2,")
+
+
+def test_the_ring_steps_and_plays(lab):
+    with lab.run(["import mclib; mclib.explore.ring(step=97)"]) as page:
+        page.get_by_role("button", name="Step back").click()
+        expect_picture(page, "step = 96,")
+        page.locator(".widget-play button").first.click()
+        expect_picture(page, "step = 100,")
+
+
+def test_the_grid_keeps_what_is_half_typed_and_names_stay_text(lab):
+    chain = "mclib.MarkovChain([[0.5, 0.5], [1, 0]], ['<b>', '$5-$10'])"
+    with lab.run([f"import mclib; chain = {chain}; chain", "mclib.explore.editor(chain)"]) as page:
+        first, second = page.locator(".widget-text input").all()[:2]
+        first.fill("1/")
+        expect(page.locator(".jp-OutputArea [role=alert]")).to_contain_text("row for <b>, “1/”")
+        expect(first).to_have_value("1/")
+        expect_picture(page, "from <b>: 0.5, 0.5;")
+        first.fill("1/4")
+        second.fill("75%")
+        expect_picture(page, "from <b>: 0.25, 0.75;")
+        expect(page.locator(".jp-OutputArea [role=alert]")).to_have_count(0)
+        for holder in PICTURE, ".widget-gridbox", ".jp-OutputArea table":
+            expect(page.locator(holder)).to_contain_text("$5-$10")
+            expect(page.locator(holder)).to_contain_text("<b>")
+
+
+def test_a_slider_moved_during_another_cell_harms_neither(lab):
+    slow = (
+        "import time, matplotlib.pyplot as plt\n"
+        "plt.plot([0, 1]); print('drawing', flush=True); time.sleep(2); plt.plot([1, 0])\n"
+        "print('lines:', len(plt.gca().lines))"
+    )
+    with lab.run(["import mclib; mclib.explore.powers()", ""]) as page:
+        page.evaluate(
+            """code => {
+              jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.setSource(code);
+              jupyterapp.commands.execute("notebook:run-cell");
+            }""",
+            slow,
+        )
+        printed = page.locator(".jp-RenderedText")
+        expect(printed).to_contain_text("drawing")
+        next(sliders(page))[1].press("ArrowRight")
+        expect(printed).to_contain_text("lines: 2")
+        expect_picture(page, "h = 3,")

@@ -1,0 +1,314 @@
+"""Every explorer at the ends of every control, against the mathematics that it claims to show."""
+
+import re
+from functools import partial
+from itertools import pairwise
+from math import comb
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import special, stats
+
+from mclib import MarkovChain, explore
+from tests.marks import bars, bins, ends, line, mark, strings
+
+WEATHER = MarkovChain([[0.7, 0.3, 0], [0.3, 0.4, 0.3], [0.2, 0.4, 0.4]], ["sun", "cloud", "rain"])
+
+
+def lazy_sampler(width, n, rng):
+    """Each value is held twice, so half of the steps move."""
+    return np.repeat(rng.normal(0, width, n // 2), 2)
+
+
+def assert_histogram_of(ax, draws):
+    edges, heights = bins(ax)
+    shares = [np.mean((low <= draws) & (draws < high)) for low, high in pairwise(edges)]
+    assert_allclose(heights * np.diff(edges), shares, atol=1e-12)
+
+
+def assert_normal_curve(ax, mean, variance, sideways=False):
+    x, y = line(ax, "exact")[:: -1 if sideways else 1]
+    assert_allclose(
+        y, np.exp(-((x - mean) ** 2) / 2 / variance) / np.sqrt(2 * np.pi * variance), atol=1e-12
+    )
+
+
+def assert_beta_binomial(ax, y, a, b, sideways=False):
+    k, exact = line(ax, "exact")[:: -1 if sideways else 1]
+    assert k.tolist() == list(range(11))
+    assert_allclose(
+        exact, special.comb(10, k) * special.beta(k + a, 10 - k + b) / special.beta(a, b)
+    )
+    assert_allclose(bars(ax)[1], [np.mean(y == value) for value in k])
+    assert y.mean() == pytest.approx(10 * a / (a + b), abs=5 * 4 / np.sqrt(len(y)))
+
+
+def assert_misses(ax, means, errors, truth):
+    assert_array_equal(
+        line(ax, "miss marks")[0], 1 + np.flatnonzero(abs(means - truth) > 2 * errors)
+    )
+
+
+def ring_power(size, h):
+    """Count the ways to get each number of heads."""
+    row = np.zeros(size)
+    for heads in range(h + 1):
+        row[(2 * heads - h) % size] += comb(h, heads) / 2**h
+    return np.array([np.roll(row, start) for start in range(size)])
+
+
+def check_gamma(panels, draws, m, seed):
+    assert len(draws) == m
+    assert draws.mean() == pytest.approx(6, abs=5 * np.sqrt(18 / m))
+    assert_histogram_of(panels["histogram"], draws)
+    x, y = line(panels["histogram"], "exact")
+    assert_allclose(y, x * np.exp(-x / 3) / 9)
+
+
+def check_integration(panels, draws, threshold, level, m, seed):
+    edges, heights = bins(panels["area"], "counted")
+    assert heights @ np.diff(edges) == pytest.approx(np.mean(draws < threshold))
+    z = line(panels["quantile"], "exact quantile")[0][0]
+    assert 1 - (1 + z / 3) * np.exp(-z / 3) == pytest.approx(level)
+    found = line(panels["quantile"], "simulated quantile")[0][0]
+    assert np.mean(draws < found) == pytest.approx(level, abs=1 / m)
+    exact = float(mark(panels["table"], "cells").strings[2])
+    assert exact == pytest.approx(1 - (1 + threshold / 3) * np.exp(-threshold / 3))
+
+
+def check_marginal(panels, draws, m, seed):
+    assert len(draws) == m
+    assert_beta_binomial(panels["histogram"], draws, 2, 2)
+
+
+def check_joint(panels, draws, a, b, m, seed):
+    phi, y = draws
+    assert_histogram_of(panels["phi"], phi)
+    assert stats.kstest(phi, partial(special.betainc, a, b)).pvalue > 1e-4
+    assert_beta_binomial(panels["y"], y, a, b, sideways=True)
+    dots = line(panels["pairs"], "simulated")
+    assert_array_equal([dots[0], dots[1].round()], draws[:, :1000])
+
+
+def check_running_mean(panels, draws, m, seed):
+    counts, means = line(panels["mean"], "simulated")
+    assert counts[-1] == m
+    assert_allclose(means, draws.cumsum()[counts.astype(int) - 1] / counts)
+    x, y = mark(panels["mean"], "funnel").get_path().vertices[:-1].T
+    assert_allclose(abs(y - 6), 2 * np.sqrt(18 / x))
+
+
+def check_sample_means(panels, draws, m, seed):
+    assert draws.var() == pytest.approx(18 / m, rel=0.3)
+    assert_histogram_of(panels["spread"], draws)
+    assert_histogram_of(panels["shape"], (draws - 6) / np.sqrt(18 / m))
+    assert_normal_curve(panels["spread"], 6, 18 / m)
+    assert_normal_curve(panels["shape"], 0, 1)
+
+
+def check_intervals(panels, draws, m, seed):
+    assert draws.shape == (100, m)
+    assert_misses(panels["all"], draws.mean(axis=1), stats.sem(draws, axis=1), 6)
+
+
+def check_cauchy(panels, draws, m, seed):
+    assert_histogram_of(panels["means"], draws)
+    assert np.mean(abs(draws) < 1) == pytest.approx(0.5, abs=0.1)
+
+
+def check_ring(panels, draws, step, p, seed):
+    assert len(draws) == step + 1
+    assert set(np.diff(draws) % 5) <= {move for move, chance in [(1, p), (4, 1 - p)] if chance}
+    assert_array_equal(line(panels["path"], "simulated")[1], draws - 1)
+    assert bars(panels["visits"])[1].tolist() == [np.sum(draws == s) for s in range(1, 6)]
+    token = mark(panels["diagram"], "token").get_path().vertices[:-1].mean(axis=0)
+    angle = 2 * np.pi * (draws[-1] - 1) / 5
+    assert_allclose(token, [np.sin(angle), np.cos(angle)], atol=0.02)
+
+
+def check_powers(panels, draws, h, start):
+    power = np.linalg.matrix_power(WEATHER.Q, h)
+    assert_allclose(mark(panels["heatmap"], "matrix").get_array(), power)
+    assert_allclose(bars(panels["row"], "exact")[1], power[WEATHER.states.index(start)])
+
+
+def check_settling(panels, draws, h, size, start):
+    power = ring_power(size, h)
+    assert_allclose(mark(panels["heatmap"], "matrix").get_array(), power)
+    assert_allclose(bars(panels["row"], "exact")[1], power[start - 1])
+    gap = abs(power[0] - 1 / size).sum() / 2
+    assert_allclose(np.ravel(line(panels["distance"], "current")), [h, gap], atol=1e-12)
+    assert ("never settles" in strings(panels["table"])[-1]) == (size % 2 == 0)
+
+
+def check_visits(panels, draws, n, size, seed):
+    shares = np.array([np.sum(draws == state) / n for state in range(1, size + 1)])
+    assert_allclose(bars(panels["shares"])[1], shares)
+    assert_allclose(line(panels["shares"], "stationary")[1], 1 / size)
+    assert_allclose(
+        np.ravel(line(panels["distance"], "current")), [n, abs(shares - 1 / size).sum() / 2]
+    )
+
+
+def check_editor(panels, draws, entries, h):
+    assert_allclose(
+        mark(panels["heatmap"], "matrix").get_array(), np.linalg.matrix_power(WEATHER.Q, h)
+    )
+    assert_allclose(bars(panels["long run"], "exact")[1], np.array([8, 6, 3]) / 17)
+
+
+def check_walks(panels, draws, steps, seed):
+    assert draws[:, -1].var() == pytest.approx(steps, rel=0.2)
+    assert_array_equal(line(panels["trace"], "simulated")[1][: steps + 1], draws[0])
+    t, edge = line(panels["trace"], "exact")
+    assert_allclose(abs(edge), 2 * np.sqrt(t))
+    assert_normal_curve(panels["histogram"], 0, steps, sideways=True)
+
+
+def check_ar1(panels, draws, phi, n, seed):
+    assert len(draws) == n
+    assert stats.kstest(draws[1:] - phi * draws[:-1], "norm").pvalue > 1e-4
+    assert line(panels["trace"], "simulated")[1].max() == draws.max()
+    assert_histogram_of(panels["histogram"], draws)
+    assert ("no stationary law exists" in strings(panels["histogram"])) == (abs(phi) == 1)
+    if abs(phi) < 1:
+        assert_normal_curve(panels["histogram"], 0, 1 / (1 - phi**2))
+        assert_allclose(line(panels["autocorrelation"], "exact")[1], phi ** np.arange(21))
+
+
+def check_burn_in(panels, draws, start, phi, seed):
+    t, mean = line(panels["trace"], "exact")
+    assert_allclose(mean, start * phi ** (t - 1))
+    assert_array_equal(line(panels["trace"], "simulated")[1], draws)
+    assert draws[0] == start
+
+
+def check_coverage(panels, draws, phi, n, seed):
+    naive = stats.sem(draws, axis=1)
+    assert_misses(panels["naive"], draws.mean(axis=1), naive, 0)
+    assert len(line(panels["aware"], "miss marks")[0]) <= (12 if n >= 1000 else 25)
+    expected = 200 * stats.norm.sf(2 * np.sqrt((1 - phi) / (1 + phi)))
+    assert len(line(panels["naive"], "miss marks")[0]) == pytest.approx(expected, abs=18)
+
+
+def check_sampler(panels, draws, width, n, seed):
+    assert_array_equal(draws, lazy_sampler(width, n, np.random.default_rng(seed)))
+    assert_histogram_of(panels["histogram"], draws)
+    assert_normal_curve(panels["histogram"], 0, 1, sideways=True)
+    assert re.search("Acceptance rate (49|50)%", strings(panels["table"])[-1])
+
+
+NAMES = sorted(set(explore.__all__) - {"Explorer"})
+ARGUMENTS = {"editor": [WEATHER], "powers": [WEATHER], "sampler": [lazy_sampler, stats.norm()]}
+# The controls whose lesson is a change of scale.
+RESCALING = {"ar1": {"phi", "n"}, "sampler": {"n"}, "settling": {"size"}, "visits": {"size"}}
+
+
+def shapes(explorer):
+    return re.findall("<path [^>]*>", explorer.html)
+
+
+def limits(explorer):
+    return [(ax.get_xlim(), ax.get_ylim()) for ax in explorer.figure.axes]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_at_both_ends_of_every_control(name):
+    make = partial(getattr(explore, name), *ARGUMENTS.get(name, []))
+    explorer = make()
+    opening, opening_limits = explorer.html, limits(explorer)
+    for control, values in ends(explorer).items():
+        seen = []
+        for value in values:
+            explorer.controls[control].widget.value = value  # as the browser does
+            assert explorer.error is None
+            globals()[f"check_{name}"](explorer.panels, explorer.draws, **explorer.values)
+            assert f"{control} = {value}" in explorer.html.partition(">")[0]
+            if control not in RESCALING.get(name, ()):
+                assert limits(explorer) == opening_limits
+            fresh = make(**{k: v for k, v in explorer.values.items() if k != "entries"})
+            assert explorer.html == fresh.html
+            fresh.close()
+            seen.append(shapes(explorer))
+        assert seen[0] != seen[1], f"{control} changes nothing"
+        explorer.reset()
+        assert explorer.html == opening
+    explorer.close()
+
+
+@pytest.mark.parametrize(
+    ("make", "numbers"),
+    [
+        (explore.gamma, ["6.023273", "18.04318", "0.497", "11.74338", "0.4963317", "11.66916"]),
+        (partial(explore.gamma, m=100), ["5.514068"]),
+        (explore.integration, ["0.497", "11.74338"]),
+        (explore.running_mean, ["6.023273", "0.08495454"]),
+        (explore.ar1, ["−0.008110252", "1.370526", "1.5625"]),
+    ],
+)
+def test_explorers_open_on_the_lessons_numbers(make, numbers):
+    assert set(numbers) <= set(strings(make().panels["table"]))
+
+
+def test_visits_open_on_the_lessons_table():
+    assert_allclose(
+        bars(explore.visits().panels["shares"])[1], [0.1996, 0.202, 0.198, 0.1994, 0.201]
+    )
+
+
+@pytest.mark.parametrize(
+    "make", [explore.integration, partial(explore.integration, stats.poisson(3)), explore.marginal]
+)
+def test_raising_m_extends_the_same_draws(make):
+    explorer = make(m=1e6)
+    longest = explorer.draws
+    explorer.set(seed=1)
+    explorer.set(seed=2)
+    for m in 10, 777, 10_000, 150_000:
+        explorer.set(m=m, seed=32)
+        assert_array_equal(explorer.draws, longest[:m])
+
+
+@pytest.mark.parametrize(
+    ("exact", "threshold", "below"),
+    [
+        (stats.poisson(2), 2, 3 * np.exp(-2)),
+        (stats.bernoulli(0.05), 1, 0.95),
+        (stats.geom(1e-4), 1001, 1 - (1 - 1e-4) ** 1000),
+        (stats.randint(-5, 5), 0, 0.5),
+        (stats.rv_discrete(values=([0.5, 1.25, 4], [0.2, 0.3, 0.5]))(), 1.25, 0.2),
+        (stats.cauchy(), 1, 0.75),
+        (stats.beta(0.5, 0.5), 0.25, 1 / 3),
+        (stats.norm(1e6, 0.01), 1e6, 0.5),
+        (stats.expon(scale=1e-9), 1e-9, 1 - np.exp(-1)),
+    ],
+)
+def test_integration_takes_any_distribution(exact, threshold, below):
+    explorer = explore.integration(exact, threshold=threshold)
+    _, found, truth, *_ = mark(explorer.panels["table"], "cells").strings
+    assert float(truth) == pytest.approx(below, rel=1e-6)
+    assert float(found) == pytest.approx(below, abs=0.025)
+    for value in ends(explorer)["threshold"]:
+        explorer.set(threshold=value)
+        assert explorer.error is None
+
+
+def test_the_grid_reads_entries_as_people_type_them():
+    explorer = explore.editor(MarkovChain([[1 / 3, 2 / 3], [0.25, 0.75]]))
+    assert explorer.values["entries"] == [["1/3", "2/3"], ["0.25", "0.75"]]
+    explorer.set(entries=[[" 0,125", "87.5%"], ["", "1"]])
+    assert_allclose(explorer.draws, [[0.125, 0.875], [0, 1]])
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [("0.", "adds up to 0.5, not 1. Add 0.5"), ("1/0", "“1/0” is not"), ("-0.5", "“-0.5” is not")],
+)
+def test_a_half_typed_row_keeps_the_entries_and_the_picture(typed, message):
+    explorer = explore.editor(MarkovChain([[0.5, 0.5], [1, 0]]))
+    picture = explorer.html
+    explorer.set(entries=[[typed, "0.5"], ["1", "0"]])
+    assert message in explorer.html
+    assert explorer.html.endswith(picture)
+    assert explorer.values["entries"][0][0] == typed
