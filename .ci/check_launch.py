@@ -14,6 +14,12 @@ from urllib.request import Request, urlopen
 
 START = "00_start_here.ipynb"
 PATIENCE = 900  # seconds; the command may have to install everything first
+# These go in a file, so that the command stays exactly what a learner types.
+SETTINGS = {
+    "ServerApp": {"allow_root": True},
+    "LabApp": {"open_browser": False},
+    "LanguageServerManager": {"autodetect": False},  # stopped midway, it prints a traceback
+}
 
 
 def wait_for_server(process: subprocess.Popen[bytes], runtime: Path) -> tuple[str, str]:
@@ -48,9 +54,7 @@ def check(url: str, token: str) -> None:
 
 def main() -> None:
     with TemporaryDirectory() as folder:
-        # Settings go in a file, so that the command stays exactly what a learner types.
-        settings = {"ServerApp": {"allow_root": True}, "LabApp": {"open_browser": False}}
-        Path(folder, "jupyter_server_config.json").write_text(json.dumps(settings))
+        Path(folder, "jupyter_server_config.json").write_text(json.dumps(SETTINGS))
         env = os.environ | {"JUPYTER_CONFIG_DIR": folder, "JUPYTER_RUNTIME_DIR": folder}
         with subprocess.Popen(sys.argv[1:], env=env, start_new_session=True) as process:
             try:
