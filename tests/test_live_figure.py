@@ -9,8 +9,8 @@ from jupyter_client.manager import run_kernel
 from numpy.testing import assert_allclose
 
 from mclib import MarkovChain, explore, plot
-from mclib.explore import controls
-from mclib.explore.layout import Layout
+from mclib.live import controls
+from mclib.live.layout import Layout
 from tests.marks import line
 
 

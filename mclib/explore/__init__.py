@@ -2,10 +2,10 @@
 
 from mclib.explore.chains import powers, ring, settling, visits
 from mclib.explore.errors import cauchy, intervals, running_mean, sample_means
-from mclib.explore.explorer import Explorer
 from mclib.explore.grid import editor
 from mclib.explore.integrals import gamma, integration, joint, marginal
 from mclib.explore.processes import ar1, burn_in, coverage, sampler, walks
+from mclib.live import Explorer
 
 __all__ = [
     "Explorer",

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from mclib import plot
 from mclib.chains import MarkovChain
-from mclib.explore import controls
-from mclib.explore.explorer import Explorer, Panels
-from mclib.explore.layout import NO_MARGINS, Layout, Margins, table
+from mclib.live import Explorer, Panels, controls
+from mclib.live.layout import NO_MARGINS, Layout, Margins, table
 from mclib.plot.pen import Floats
 from mclib.rstream import r_rng
 

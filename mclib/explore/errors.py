@@ -4,10 +4,9 @@ import numpy as np
 from scipy import stats
 
 from mclib import estimates, plot
-from mclib.explore import controls, samples
-from mclib.explore.explorer import Explorer, Panels
-from mclib.explore.layout import Layout, table
+from mclib.explore import samples
 from mclib.explore.samples import LESSON_GAMMA, MOST_DRAWS
+from mclib.live import Explorer, Layout, Panels, controls, table
 from mclib.plot.bins import Distribution
 from mclib.plot.errors import misses, moments
 from mclib.plot.pen import Floats, format_number

@@ -11,10 +11,9 @@ import numpy as np
 from mclib import plot
 from mclib.arguments import read_number
 from mclib.chains import MarkovChain
-from mclib.explore import controls
 from mclib.explore.chains import LAST_STEP, checked_chain, room_for_names
-from mclib.explore.explorer import Explorer, Panels
-from mclib.explore.layout import NO_MARGINS, Layout, table
+from mclib.live import Explorer, Panels, controls
+from mclib.live.layout import NO_MARGINS, Layout, table
 from mclib.plot.pen import Floats
 
 MOST_STATES = 10

@@ -9,9 +9,7 @@ from scipy import stats
 
 from mclib import estimates, plot, processes
 from mclib.arguments import finite_number
-from mclib.explore import controls
-from mclib.explore.explorer import Explorer, Panels
-from mclib.explore.layout import Layout, table
+from mclib.live import Explorer, Layout, Panels, controls, table
 from mclib.plot.bins import Distribution, as_draws, ceiling, window
 from mclib.plot.errors import misses
 from mclib.plot.pen import Floats, Pen, format_number

@@ -10,10 +10,10 @@ from typing import Any
 import ipywidgets as widgets
 from matplotlib.axes import Axes
 
-from mclib.explore.controls import Control
-from mclib.explore.layout import Layout
-from mclib.explore.lifetime import close_tree, close_when_cell_reruns
-from mclib.explore.svg import SvgRenderer
+from mclib.live.controls import Control
+from mclib.live.layout import Layout
+from mclib.live.lifetime import close_tree, close_when_cell_reruns
+from mclib.live.svg import SvgRenderer
 from mclib.plot.figure import DescribedFigure, MimeBundle
 from mclib.plot.pen import redrawing
 
