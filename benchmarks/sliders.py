@@ -57,7 +57,8 @@ follow(lambda: columns.set_trait("y", heights()), figure)
 """,
     "floor": """
 number = ipywidgets.HTML("<svg height=20></svg>")
-follow(lambda: number.set_trait("value", f"<svg height=20><text y=16>{seed.value}</text></svg>"), number)
+def write(): number.value = f"<svg height=20><text y=16>{seed.value}</text></svg>"
+follow(write, number)
 """,
 }
 

@@ -89,6 +89,9 @@ def test_each_listed_mistake_fails_with_its_own_reason(name):
         ("33b.2", "[0, 2]", "[2, 0]", "transposed"),
         ("33b.3", "printer, 3", "printer, 4", "too many"),
         ("33b.3", "printer, 3", "printer.T, 3", "transposed"),
+        ("32a.3", "gap.mean()", "gap.mean", "Call it"),
+        ("32a.4", "np.mean(gap > 30)", "gap > 30", "Summarise"),
+        ("32a.4", "np.mean", "100 * np.mean", "percentage"),
         ("33d.4", "mclib.mean(run).se", "run.std() / np.sqrt(len(run))", "independent"),
     ],
 )
@@ -106,6 +109,8 @@ def test_a_slip_in_a_worked_solution_is_recognised(name, right, slip, words):
         ("32b.3", [720_000, 7.2e5, "720,000", np.int64(720_001)]),
         ("33b.2", [0.115, 0.12, "11.5%"]),
         ("33c.2", [[0.42, 0.125, 0.46], (Fraction(5, 12), Fraction(1, 8), Fraction(11, 24))]),
+        ("33c.2", np.linalg.matrix_power(PRINTER, 30)),
+        ("33b.1", [{i: dict(enumerate(row)) for i, row in enumerate(PRINTER)}]),
         ("33b.1", [PRINTER, PRINTER.tolist(), mclib.MarkovChain(PRINTER)]),
         ("32a.1", ["c", "C", " (c) ", ["c"]]),
         ("33a.1", ["a, c", "CA", "a and c", ["A", "c"], {"a", "c"}]),

@@ -171,7 +171,7 @@ def check_ar1(panels, draws, phi, n, seed):
     assert stats.kstest(draws[1:] - phi * draws[:-1], "norm").pvalue > 1e-4
     assert line(panels["trace"], "simulated")[1].max() == draws.max()
     assert_histogram_of(panels["histogram"], draws)
-    assert ("no stationary law exists" in strings(panels["histogram"])) == (abs(phi) == 1)
+    assert ("no stationary distribution" in strings(panels["histogram"])) == (abs(phi) == 1)
     if abs(phi) < 1:
         assert_normal_curve(panels["histogram"], 0, 1 / (1 - phi**2))
         assert_allclose(line(panels["autocorrelation"], "exact")[1], phi ** np.arange(21))

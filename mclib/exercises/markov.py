@@ -117,7 +117,8 @@ def _test_a_claim() -> Numbers:
             ),
             Mistake(chain.distribution(claim, 2), ONE_TOO_MANY),
             Mistake(
-                chain.stationary(), "That is the true stationary law. Take one step from the claim."
+                chain.stationary(),
+                "That is the true stationary distribution. Take one step from the claim.",
             ),
         ],
     )
@@ -126,16 +127,17 @@ def _test_a_claim() -> Numbers:
 def _find_stationary() -> Numbers:
     pi = _PRINTER.stationary()
     unscaled = "The proportions are right. Divide by their sum, so that they add up to 1."
+    unsettled = "That looks like a row of Q^10, which has not settled yet. Go higher."
+    length = np.sqrt(pi @ pi)  # eigenvectors come with length 1, and either sign
     return Numbers(
         pi,
         "The printer is broken more often than it works. Time for a new one.",
         [
             Mistake(np.full(3, 1 / 3), TRANSPOSED + " Solve pi @ Q = pi, not Q @ pi = pi."),
-            *(
-                Mistake(pi / scale, unscaled)
-                for scale in (pi[0], np.hypot.reduce(pi), -np.hypot.reduce(pi))
-            ),
+            *(Mistake(pi / scale, unscaled) for scale in (pi[0], length, -length)),
+            *(Mistake(row, unsettled) for row in _PRINTER.power(10)),
         ],
+        slack=0.002,  # enough for a row of Q^30
     )
 
 
@@ -200,11 +202,12 @@ def _tail_of_a_chain() -> Numbers:
     p = stats.norm(0, np.sqrt(variance)).sf(level)
     # An upper bound: no function of a normal chain is more autocorrelated than the chain itself.
     se = np.sqrt(p * (1 - p) / N * (1 + phi) / (1 - phi))
+    both_sides_or_variance = "Did you count values below −2 too, or give the variance as the sd?"
     return Numbers(
         p,
         "The chain's values stand in for draws from the stationary distribution.",
         [
-            Mistake(stats.norm(0, variance).sf(level), VARIANCE_FOR_SD, se),
+            Mistake(stats.norm(0, variance).sf(level), both_sides_or_variance, se),
             share(stats.norm.sf(level), "That is for one shock, N(0, 1), and not for the chain."),
             Mistake(1 - p, "That is the chance of being below 2.", se),
         ],
@@ -215,7 +218,9 @@ def _tail_of_a_chain() -> Numbers:
 def _honest_error() -> Numbers:
     phi = 0.9
     se, naive = 1 / ((1 - phi) * np.sqrt(N)), 1 / np.sqrt((1 - phi**2) * N)
-    wobble = 0.1  # estimates of an error vary too: by a tenth, from 50 batch means
+    # Estimates of an error vary too: by a tenth from 50 batch means, and by half that from mclib.
+    # This puts the limit at 3.6 times the former, which one right answer in 3,000 exceeds.
+    wobble = 0.08
     return Numbers(
         se,
         "It is over four times the naive error.",
@@ -224,7 +229,11 @@ def _honest_error() -> Numbers:
                 naive, "That is sd / √n, which holds only for independent draws.", wobble * naive
             ),
             Mistake(2 * se, TWO_ERRORS, wobble * se),
-            Mistake(se**2, NO_ROOT, 2 * wobble * se**2),
+            Mistake(
+                se**2,
+                NO_ROOT + " With batches, divide by √(number of batches), not √n.",
+                2 * wobble * se**2,
+            ),
         ],
         wobble * se,
         is_error=True,

@@ -54,11 +54,13 @@ def _integral_to_average() -> Numbers:
     right, swapped = stats.expon(scale=1 / 2), stats.expon(scale=2)
     mean, se = _average(right.pdf, np.log1p)
     wrong, wrong_se = _average(swapped.pdf, np.log1p)
+    whole, whole_se = _average(right.pdf, lambda x: np.log1p(x) * np.exp(-2 * x))
     return Numbers(
         mean / 2,
         "Any integral is a mean, once you divide what you integrate by a density.",
         [
             Mistake(mean, "The density is 2 exp(−2x), so h must be log(1 + x) / 2.", se),
+            Mistake(whole, "The draws already supply exp(−2x), so leave it out of h.", whole_se),
             Mistake(wrong / 2, RATE_FOR_SCALE, wrong_se / 2),
             Mistake(wrong, RATE_FOR_SCALE + " The density's factor of 2 is missing too.", wrong_se),
             Mistake(np.log1p(right.mean()) / 2, MEAN_FIRST, se / 2),
@@ -107,7 +109,16 @@ def _gap_quantile() -> Numbers:
         "One set of draws answers every question about the gap.",
         [
             Mistake(_GAP.ppf(0.1), other_tail, se),
-            Mistake(_GAP_IF_SWAPPED.ppf(0.9), RATE_FOR_SCALE, se),
+            Mistake(
+                _GAP_IF_SWAPPED.ppf(0.9),
+                RATE_FOR_SCALE + " Or did you give np.percentile 0.9 for 90?",
+                se / 4,
+            ),
+            Mistake(
+                60 / _GAP.ppf(0.1),
+                "That is a quantile of the rate. Turn rates into gaps first.",
+                se / 4,
+            ),
         ],
         se,
     )
@@ -151,6 +162,8 @@ def _draws_needed() -> Numbers:
         "Each further decimal place costs a hundred times the draws.",
         [
             Mistake((sd / margin) ** 2, "That makes one standard error 0.01. We want two to be."),
+            Mistake(2 * (sd / margin) ** 2, "When you square both sides, the 2 is squared too."),
+            Mistake((1.96 * sd / margin) ** 2, "Right for 1.96 standard errors. We asked for 2."),
             Mistake(2 * sd / margin, "That is the square root of m. The error falls as 1 / √m."),
             Mistake((2 * sd**2 / margin) ** 2, "You used the variance, 18, as the sd."),
         ],
@@ -205,7 +218,7 @@ def _quiet_hour() -> Numbers:
         "Uncertainty about the rate makes a quiet hour much likelier.",
         [
             share(stats.poisson(_SHAPE / _RATE).cdf(2), _ONE_RATE),
-            share(_CALLS.cdf(1), "That is the chance of fewer than 2. Count 2 as well."),
+            share(_CALLS.cdf(1), "Count 0, 1 and 2 calls together: y <= 2."),
             share(_CALLS_IF_SWAPPED.cdf(2), RATE_FOR_SCALE),
         ],
         share_error(p),
@@ -239,8 +252,16 @@ def _joint_event() -> Numbers:
         [
             share(phi.sf(0.5) * y.cdf(4), unpaired),
             share(phi.sf(0.5) + y.cdf(4) - both, "That is one or the other. Use & for both."),
-            Mistake(both / phi.sf(0.5), "That is a conditional probability. Divide by m.", 0.005),
-            Mistake(both / y.cdf(4), "That is a conditional probability. Divide by m.", 0.005),
+            Mistake(
+                both / phi.sf(0.5),
+                "That is a conditional probability. Count among all the pairs.",
+                0.005,
+            ),
+            Mistake(
+                both / y.cdf(4),
+                "That is a conditional probability. Count among all the pairs.",
+                0.005,
+            ),
         ],
         share_error(both),
     )

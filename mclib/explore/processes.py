@@ -81,7 +81,7 @@ def ar1(phi: float = -0.6, n: float = 1_500, seed: float = 38) -> Explorer:
         note = f"R's draws for seed {seed}. The exact values are the stationary distribution's."
         if not settles:
             note = f"At φ = {format_number(phi)} no stationary distribution exists."
-            Pen(panels["histogram"]).note("no stationary law exists", y=0.8, color=INK)
+            Pen(panels["histogram"]).note("no stationary distribution", y=0.8, color=INK)
         table(panels["table"], rows, note)
         return x
 

@@ -51,6 +51,9 @@ class Layout:
             x, y, across, up = ax.get_position().bounds
             across, up = across - (left + right) / WIDTH, up - (bottom + top) / height
             ax.set_position((x + left / WIDTH, y + bottom / height, across, up))
+            # Fixed label positions spare matplotlib from measuring every tick on each redraw.
+            ax.xaxis.set_label_coords(0.5, (0.2 - bottom) / (up * height))
+            ax.yaxis.set_label_coords((0.19 - left) / (across * WIDTH), 0.5)
         if self.lines:
             panels["table"] = figure.add_axes(
                 (0.03, 0.07 / height, 0.94, LINE * self.lines / height)

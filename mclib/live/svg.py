@@ -163,9 +163,11 @@ class SvgRenderer(RendererBase):
         shift = share * self.get_text_width_height_descent(s, prop, ismath)[0]
         x, y = x + shift * cos(radians(angle)), y - shift * sin(radians(angle))
         size = prop.get_size_in_points() * self._pixels_per_point
+        # Each transform is a layer for the browser to sort, so upright text goes without.
+        turn = f' transform="rotate({-angle:g} {x:.1f} {y:.1f})"' if angle else ""
         self._written.append(
-            f'<text transform="translate({x:.1f} {y:.1f})rotate({-angle:g})" text-anchor="{anchor}"'
-            f' font-size="{size:.1f}" fill="{_colour(gc.get_rgb())}">{escape(s)}</text>'
+            f'<text x="{x:.1f}" y="{y:.1f}"{turn} text-anchor="{anchor}" font-size="{size:.1f}" '
+            f'fill="{_colour(gc.get_rgb())}">{escape(s)}</text>'
         )
 
     def get_text_width_height_descent(

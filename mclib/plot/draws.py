@@ -67,7 +67,7 @@ def histogram(
         else:
             x, y = _density(exact, limits)
         pen.line(x, y, key[exact_label], "exact")
-        description += f". The law marked {exact_label} {_summary(exact)}"
+        description += f". The distribution marked {exact_label} {_summary(exact)}"
     if not sideways:
         pen.legend(key)
     _flag_overflow(pen, bins, heights, top, len(draws))

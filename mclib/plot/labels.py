@@ -39,6 +39,9 @@ class Labels(Artist):
         self.backed = backed  # by paper, to be legible over other marks
         self.set_clip_on(False)
 
+    def set_clip_path(self, *_: object, **__: object) -> None:
+        """Labels are never clipped, so skip the dearest part of adding an artist to an Axes."""
+
     def get_children(self) -> list[Artist]:
         return [
             Text(
