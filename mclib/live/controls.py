@@ -5,10 +5,24 @@ from typing import Any, Protocol
 
 import ipywidgets as widgets
 import numpy as np
+from traitlets import CFloat, CInt, Int
 
 from mclib.arguments import finite_number, whole_number
 
 LARGEST_SEED = 2**31 - 1  # R's
+
+
+# By default the kernel echoes each move back to the browser, which delays the picture behind it.
+class _IntSlider(widgets.IntSlider):  # type: ignore[misc]
+    value = CInt().tag(sync=True, echo_update=False)
+
+
+class _FloatSlider(widgets.FloatSlider):  # type: ignore[misc]
+    value = CFloat().tag(sync=True, echo_update=False)
+
+
+class _SelectionSlider(widgets.SelectionSlider):  # type: ignore[misc]
+    index = Int().tag(sync=True, echo_update=False)
 
 
 class Control(Protocol):
@@ -44,13 +58,13 @@ class Slider:
 
 
 def whole(name: str, value: float, low: int, high: int) -> Slider:
-    widget = widgets.IntSlider(min=low, max=high, **_look(name))
+    widget = _IntSlider(min=low, max=high, **_look(name))
     return Slider(widget, lambda v: whole_number(v, name, widget.min, widget.max), value)
 
 
 def real(name: str, value: float, low: float, high: float, step: float) -> Slider:
     decimals = len(f"{step:.10f}".rstrip("0").partition(".")[2])
-    widget = widgets.FloatSlider(
+    widget = _FloatSlider(
         min=low, max=high, step=step, readout_format=f".{decimals}f", **_look(name)
     )
 
@@ -63,7 +77,7 @@ def real(name: str, value: float, low: float, high: float, step: float) -> Slide
 
 
 def seed(value: float) -> Slider:
-    widget = widgets.IntSlider(min=0, max=200, **_look("seed"))
+    widget = _IntSlider(min=0, max=200, **_look("seed"))
 
     def accept(value: Any) -> int:
         number = whole_number(value, "seed", 0, LARGEST_SEED)
@@ -76,7 +90,7 @@ def seed(value: float) -> Slider:
 def logarithmic(name: str, value: float, low: float, high: float) -> Slider:
     """Round values, evenly spread on a log scale. They are whole numbers if `low` is an int."""
     counting = isinstance(low, int)
-    widget = widgets.SelectionSlider(options=_options(round_steps(low, high)), **_look(name))
+    widget = _SelectionSlider(options=_options(round_steps(low, high)), **_look(name))
 
     def accept(value: Any) -> float:
         number = whole_number(value, name) if counting else finite_number(value, name)
@@ -90,7 +104,7 @@ def logarithmic(name: str, value: float, low: float, high: float) -> Slider:
 
 
 def state(name: str, value: Any, states: tuple[Any, ...]) -> Slider:
-    widget = widgets.SelectionSlider(options=[(str(s), s) for s in states], **_look(name))
+    widget = _SelectionSlider(options=[(str(s), s) for s in states], **_look(name))
 
     def accept(value: Any) -> Any:
         if value not in states:
