@@ -44,6 +44,14 @@ def test_the_frame_puts_a_point_where_matplotlib_would():
     assert_allclose(drawn.reshape(-1, 2), np.c_[x, explorer.figure.bbox.height - y], atol=0.06)
 
 
+def test_the_frame_puts_ticks_where_matplotlib_would():
+    explorer = explore.running_mean()  # its m axis is logarithmic
+    texts = {text.text: text for text in ElementTree.fromstring(explorer.html).iter("text")}
+    x, y = explorer.panels["mean"].transData.transform((1000, 8))
+    assert float(texts["1,000"].get("x")) == pytest.approx(x, abs=0.06)
+    assert float(texts["8"].get("y")) == pytest.approx(explorer.figure.bbox.height - y, abs=5)
+
+
 def test_the_frame_colours_each_cell_as_matplotlib_would():
     explorer = explore.powers([[0, 1], [0.5, 0.5]], h=1)
     cells = ElementTree.fromstring(explorer.html).findall("svg/g/path")

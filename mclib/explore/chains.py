@@ -159,7 +159,8 @@ def checked_chain(chain: Any, most_states: int) -> MarkovChain:
 def room_for_names(chain: MarkovChain) -> Margins:
     """Margins for a panel that has the states along both axes."""
     letters = min(max(len(str(state)) for state in chain.states), 14)
-    return 0.45 + 0.07 * letters, 0.48 + 0.04 * letters, 0.16, 0.32
+    slanted = letters * len(chain.states) > 20
+    return 0.45 + 0.07 * letters, 0.5 + 0.04 * letters * slanted, 0.16, 0.32
 
 
 @lru_cache(maxsize=2)

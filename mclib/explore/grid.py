@@ -37,14 +37,14 @@ def editor(chain: MarkovChain, *, h: float = 1) -> Explorer:
         return edited.Q
 
     margins = room_for_names(chain)
+    if len(states) <= 4:
+        mosaic, heights = [["diagram", "heatmap"], ["long run"] * 2], [3.2, 1.3 + margins[1]]
+    else:
+        mosaic, heights = [["diagram"] * 2, ["heatmap", "long run"]], [5.0, 2.8 + margins[1]]
+    around = {"diagram": NO_MARGINS, "heatmap": margins, "long run": (0.64, *margins[1:])}
     return Explorer(
         draw,
-        Layout(
-            [["diagram", "heatmap"], ["long run", "long run"]],
-            [2.7 + 0.12 * len(states), 1.15 + margins[1]],
-            lines=1,
-            margins={"diagram": NO_MARGINS, "heatmap": margins, "long run": (0.64, *margins[1:])},
-        ),
+        Layout(mosaic, heights, lines=1, margins=around),
         {"entries": Grid(chain), "h": controls.whole("h", h, 0, LAST_STEP)},
     )
 

@@ -9,8 +9,10 @@ from mclib import estimates, plot
 from mclib.explore import samples
 from mclib.explore.samples import LESSON_GAMMA, MOST_DRAWS
 from mclib.live import Explorer, Layout, Panels, controls, table
+from mclib.live.layout import MARGINS
 from mclib.plot.bins import Distribution, ceiling, is_discrete, round_up, window
 from mclib.plot.pen import Floats, format_number
+from mclib.rstream import r_rng
 
 TRIALS = 10
 
@@ -23,10 +25,11 @@ def gamma(m: float = 10_000, seed: float = 32) -> Explorer:
     ]
 
     def draw(panels: Panels, m: int, seed: int) -> Floats:
-        theta, source = samples.draws_of(exact, m, seed)
+        theta: Floats
         if m <= samples.FIRST_BATCH:
-            theta = samples.lesson_gamma(seed)[0][:m]
-            source = f"R's first draws for seed {seed}, as in the lesson."
+            theta, source = r_rng(seed).gamma(2, 3, m), f"R's first draws for seed {seed}."
+        else:
+            theta, source = samples.draws_of(exact, m, seed)
         plot.histogram(theta, exact, label="θ", limits=(0, 30), top=0.2, ax=panels["histogram"])
         found = theta.mean(), theta.var(ddof=1), np.mean(theta < 5), np.quantile(theta, 0.9)
         names = "mean", "variance", "P(θ < 5)", "0.9 quantile"
@@ -83,7 +86,13 @@ def integration(
 
     return Explorer(
         draw,
-        Layout([["area", "quantile"]], [2.8], widths=[5, 4], lines=4),
+        Layout(
+            [["area", "quantile"]],
+            [2.8],
+            widths=[4, 3],
+            lines=4,
+            margins={"area": (0.85, *MARGINS[1:])},
+        ),
         {
             "threshold": controls.real("threshold", threshold, low, high, step),
             "level": controls.real("level", level, 0.01, 0.99, 0.01),

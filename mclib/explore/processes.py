@@ -122,7 +122,7 @@ def burn_in(start: float = 40, phi: float = 0.9, seed: float = 38) -> Explorer:
         Layout([["trace"]], [2.9], lines=4),
         {
             "start": controls.real("start", start, -50, 50, 1),
-            "phi": controls.real("phi", phi, -0.99, 0.99, 0.01),
+            "phi": controls.real("phi", phi, 0, 0.99, 0.01),
             "seed": controls.seed(seed),
         },
     )
@@ -195,7 +195,11 @@ def sampler(
         note = (
             f"Acceptance rate {accepted:.0%}. Effective sample size {found.ess:,.0f} of {len(x):,}."
         )
-        table(panels["table"], {"mean": (str(found), truth)}, note)
+        table(
+            panels["table"],
+            {"mean": (f"{format_number(found)} ± {format_number(2 * found.se, 2)} (2 se)", truth)},
+            note,
+        )
         return x
 
     return Explorer(

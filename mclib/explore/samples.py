@@ -1,7 +1,7 @@
 """Draws that a larger m extends, so that dragging m adds to a picture instead of shuffling it."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy import stats
@@ -10,7 +10,7 @@ from mclib.plot.bins import Distribution
 from mclib.plot.pen import Floats
 from mclib.rstream import r_rng
 
-LESSON_GAMMA = stats.gamma(2, scale=3)
+LESSON_GAMMA, LESSON_SEED = stats.gamma(2, scale=3), 32
 # The lesson draws 100 values, then 10,000 more, and goes on with the second batch.
 FIRST_BATCH, SECOND_BATCH = 100, 10_000
 MOST_DRAWS = 1_000_000
@@ -45,22 +45,32 @@ def sample_of(exact: Distribution, seed: int) -> Sample:
     return Sample(draw, draw(1_000))
 
 
-@lru_cache(maxsize=2)
-def lesson_gamma(seed: int) -> tuple[Floats, Sample]:
-    """R's two batches for this seed. R's stream is slow, so NumPy's carries the second on."""
-    from_r = r_rng(seed).gamma(2, 3, FIRST_BATCH + SECOND_BATCH)
-    rng = np.random.default_rng(seed)
-    return from_r[:FIRST_BATCH], Sample(lambda count: rng.gamma(2, 3, count), from_r[FIRST_BATCH:])
+@cache
+def _lesson_sample() -> Sample:
+    """The lesson's second batch, carried on by NumPy."""
+    from_r = r_rng(LESSON_SEED).gamma(2, 3, FIRST_BATCH + SECOND_BATCH)
+    rng = np.random.default_rng(LESSON_SEED)
+    return Sample(lambda count: rng.gamma(2, 3, count), from_r[FIRST_BATCH:])
 
 
 def draws_of(exact: Distribution, m: int, seed: int) -> tuple[Floats, str]:
-    """Return m draws, and a line that says where they came from."""
+    """Return m draws, and a line that says where they came from.
+
+    R's Gamma stream is too slow to run under a slider, so it supplies only the lesson's draws.
+    """
     if exact is not LESSON_GAMMA:
-        return sample_of(exact, seed).first(m), f"Draws from NumPy's stream, seed {seed}."
-    source = f"R's draws for seed {seed}, after the first {FIRST_BATCH}, as in the lesson"
+        return sample_of(exact, seed).first(m), f"NumPy's draws for seed {seed}."
+    if seed != LESSON_SEED:
+        source = (
+            f"NumPy's draws, for speed. Seed {LESSON_SEED} gives the lesson's, from R's stream."
+        )
+        return sample_of(exact, seed).first(m), source
+    source = "The lesson's draws, from R's stream."
     if m > SECOND_BATCH:
-        source = f"The first {SECOND_BATCH:,} draws are R's for seed {seed}; the rest are NumPy's"
-    return lesson_gamma(seed)[1].first(m), source + "."
+        source = (
+            f"The first {SECOND_BATCH:,} draws are the lesson's; the rest are NumPy's, for speed."
+        )
+    return _lesson_sample().first(m), source
 
 
 @lru_cache(maxsize=2)

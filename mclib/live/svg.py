@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.colors import to_hex
 from matplotlib.font_manager import FontProperties
@@ -69,6 +70,8 @@ class SvgRenderer(RendererBase):
         self._written.clear()
         if isinstance(artist, Labels):
             self._draw_labels(artist)
+        elif isinstance(artist, Axis):
+            self._draw_axis(artist)
         else:
             artist.draw(self)
         return "".join(self._written)
@@ -86,14 +89,43 @@ class SvgRenderer(RendererBase):
         size = labels.size * self._pixels_per_point
         points = labels.get_transform().transform(labels.points).tolist()
         texts = "".join(
-            f'<text x="{x:.1f}" y="{self._height - y + 0.35 * size:.1f}">{escape(string)}</text>'
+            _text(x, self._height - y + 0.35 * size, string)
             for (x, y), string in zip(points, labels.strings, strict=True)
         )
-        halo = f'stroke="{PAPER}" stroke-width="7" stroke-linejoin="round" paint-order="stroke" '
+        halo = f'stroke="{PAPER}" stroke-width="5" stroke-linejoin="round" paint-order="stroke" '
         self._written.append(
             f'<g font-size="{size:.1f}" fill="{labels.color}" {halo if labels.backed else ""}'
             f'text-anchor="{_ANCHORS[labels.align][0]}">{texts}</g>'
         )
+
+    def _draw_axis(self, axis: Axis) -> None:
+        """Matplotlib picks the ticks. Its own drawing of them would double the time of a frame."""
+        low, high = sorted(axis.get_view_interval())
+        slack = 1e-9 * (high - low)
+        places = axis.get_majorticklocs()
+        names = axis.get_major_formatter().format_ticks(list(places))
+        shown = [i for i, place in enumerate(places) if low - slack <= place <= high + slack]
+        ax, model, across = axis.axes, axis.majorTicks[0], axis is axis.axes.xaxis
+        along = ax.get_xaxis_transform() if across else ax.get_yaxis_transform()
+        spots = np.c_[places[shown], np.zeros(len(shown))]
+        points = self._to_page(along.get_affine()).transform(
+            along.transform_non_affine(spots if across else spots[:, ::-1])
+        )
+        length = model.tick1line.get_markersize() * self._pixels_per_point
+        size = float(model.label1.get_fontsize()) * self._pixels_per_point
+        angle = model.label1.get_rotation()
+        dx, dy = (0, length + 1.2 * size) if across else (-length - 5, 0.35 * size)
+        ticks, texts = "", ""
+        for (x, y), i in zip(points.tolist(), shown, strict=True):
+            ticks += f"M{x:.1f} {y:.1f}{'v' if across else 'h-'}{length:.1f}"
+            texts += _text(x + dx, y + dy, names[i].replace(r"\$", "$"), angle)
+        anchor, ink = "middle" if across and not angle else "end", to_hex(model.label1.get_color())
+        self._written.append(
+            f'<path d="{ticks}" stroke="{ink}"/>'
+            f'<g font-size="{size:.1f}" fill="{ink}" text-anchor="{anchor}">{texts}</g>'
+        )
+        axis.label.draw(self)
+        axis.stale = False
 
     def _to_page(self, transform: Transform) -> Affine2D:
         return Affine2D(self._flip @ transform.get_matrix())
@@ -131,7 +163,7 @@ class SvgRenderer(RendererBase):
         else:
             shape = marker_trans.transform(marker_path.vertices)
             vertices = (trans.transform(path.vertices)[:, None] + shape).reshape(-1, 2)
-            strokes = [Path.MOVETO, Path.LINETO] * (len(vertices) // 2)  # ticks and crosses
+            strokes = [Path.MOVETO, Path.LINETO] * (len(vertices) // 2)  # a cross
             self.draw_path(gc, Path(vertices, strokes), Affine2D())
 
     def draw_quad_mesh(self, gc: GraphicsContextBase, transform: Transform, *mesh: Any) -> None:
@@ -163,12 +195,8 @@ class SvgRenderer(RendererBase):
         shift = share * self.get_text_width_height_descent(s, prop, ismath)[0]
         x, y = x + shift * cos(radians(angle)), y - shift * sin(radians(angle))
         size = prop.get_size_in_points() * self._pixels_per_point
-        # Each transform is a layer for the browser to sort, so upright text goes without.
-        turn = f' transform="rotate({-angle:g} {x:.1f} {y:.1f})"' if angle else ""
-        self._written.append(
-            f'<text x="{x:.1f}" y="{y:.1f}"{turn} text-anchor="{anchor}" font-size="{size:.1f}" '
-            f'fill="{_colour(gc.get_rgb())}">{escape(s)}</text>'
-        )
+        look = f' text-anchor="{anchor}" font-size="{size:.1f}" fill="{_colour(gc.get_rgb())}"'
+        self._written.append(_text(x, y, s, angle, look))
 
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: Any
@@ -192,6 +220,12 @@ class SvgRenderer(RendererBase):
             f' stroke-width="{gc.get_linewidth() * self._pixels_per_point:.2f}"'
             f' stroke-dasharray="{dashes or "none"}"'
         )
+
+
+def _text(x: float, y: float, string: str, angle: float = 0, look: str = "") -> str:
+    # Each transform is a layer for the browser to sort, so upright text goes without.
+    turn = f' transform="rotate({-angle:g} {x:.1f} {y:.1f})"' if angle else ""
+    return f'<text x="{x:.1f}" y="{y:.1f}"{turn}{look}>{escape(string)}</text>'
 
 
 @lru_cache(maxsize=64)

@@ -61,7 +61,8 @@ def histogram(
         pen.line([below, below], [0, top], style.GUIDE, "threshold")
     description = f"Histogram of {label}: {len(draws):,} draws, mean {format_number(draws.mean())}"
     if exact is not None:
-        key[exact_label] = style.EXACT_DOTS if bins.discrete else style.EXACT
+        dotted = bins.discrete and len(bins.centres) <= 60
+        key[exact_label] = style.EXACT_DOTS if dotted else style.EXACT
         if bins.discrete:
             x, y = bins.centres, exact_heights(exact, bins)
         else:

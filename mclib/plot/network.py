@@ -15,8 +15,10 @@ Points = NDArray[np.complex128]
 
 MOST_STATES = 20
 MOST_LABELLED_ARROWS = 32
-ARROW_POINTS = 14
+ARROW_POINTS = 15
 HEAD_LENGTH = 0.11
+
+_ALONG, _MIDDLE = np.linspace(0, 1, ARROW_POINTS), ARROW_POINTS // 2
 
 
 def diagram(chain: MarkovChain, *, token: Hashable = None, ax: Axes | None = None) -> Axes:
@@ -33,21 +35,25 @@ def diagram(chain: MarkovChain, *, token: Hashable = None, ax: Axes | None = Non
     if token is not None and token not in states:
         raise ValueError(f"The token is on {token!r}, which is not among the states.")
     centres = np.exp(1j * np.pi * ((1 if k == 2 else 0.5) - 2 * np.arange(k) / k))
-    radius = min(0.3, 1.5 / k)
-    reach = 1 + radius + (0.52 if Q.diagonal().any() else 0.08)
-    pen = Pen(ax, size=(3.8, 3.8) if k <= 5 else (5.6, 5.6))
+    radius = min(0.3, 1.8 / k)
+    reach = 1 + radius + (0.48 if Q.diagonal().any() else 0.08)
+    pen = Pen(ax, size=(3.8, 3.8) if k <= 5 and np.count_nonzero(Q) <= 16 else (5.6, 5.6))
     pen.blank((-reach, reach), (-reach, reach))
     pen.ax.set_aspect("equal")
 
     sources, targets = np.nonzero(Q)
     chances = Q[sources, targets]
-    curves, label_spots = _routes(
-        centres[sources], centres[targets], radius, Q[targets, sources] > 0
+    short = np.isin((targets - sources) % k, [0, 1, k - 1])
+    curves = np.array(
+        [
+            _route(centres[i], centres[j], radius, Q[j, i] > 0, swerve=k > 6 and not near)
+            for i, j, near in zip(sources, targets, short, strict=True)
+        ]
     )
     pen.shapes(_xy(_arrows(curves, chances)), style.ARROW, "arrows")
     if len(chances) <= MOST_LABELLED_ARROWS:
         numbers = [f"{p:.2g}" if p < 0.99 else f"{p:.4g}" for p in chances]
-        pen.labels(_xy(label_spots), numbers, "chances", size=8)
+        pen.labels(_xy(_label_spots(curves, short)), numbers, "chances", size=8, backed=True)
     else:
         pen.note("thicker is likelier", y=0.02, size=8)
 
@@ -65,30 +71,33 @@ def diagram(chain: MarkovChain, *, token: Hashable = None, ax: Axes | None = Non
     return pen.describe(f"Diagram of {k} states: {', '.join(steps)}{more}.{where}")
 
 
-def _routes(
-    starts: Points, ends: Points, radius: float, two_way: NDArray[np.bool_]
-) -> tuple[Points, Points]:
-    """Return the points along each arrow, and a place beside it for its label."""
-    along = np.linspace(0, 1, ARROW_POINTS)
-    curves, spots = [], []
-    for start, end, bowed in zip(starts, ends, two_way, strict=True):
-        if start == end:
-            middle = start * (1 + radius + 0.1)
-            curves.append(middle - 0.17 * start * np.exp(-1j * (0.95 + (2 * np.pi - 1.9) * along)))
-            spots.append(middle + 0.3 * start)
-            continue
-        heading = (end - start) / abs(end - start)
-        # Opposite arrows each keep to their own left, so that they never overlap.
-        left, turn = 1j * heading, np.exp(0.3j * bowed)
-        tail, tip = start + radius * heading * turn, end - 1.05 * radius * heading / turn
-        curve = (
-            tail + (tip - tail) * along + bowed * 0.3 * abs(tip - tail) * along * (1 - along) * left
-        )
-        curves.append(curve)
-        # Long arrows cross near their middles, so their labels go nearer the tail.
-        anchor = curve[3] if abs(end - start) > 1.8 else (curve[6] + curve[7]) / 2
-        spots.append(anchor + (0.09 + 0.06 * abs(left.real)) * left)
-    return np.array(curves), np.array(spots)
+def _route(start: complex, end: complex, radius: float, two_way: bool, swerve: bool) -> Points:
+    """The points along one arrow, from the rim of one disc to the rim of the other."""
+    if start == end:
+        turns = np.exp(-1j * (0.95 + (2 * np.pi - 1.9) * _ALONG))
+        return np.asarray(start * (1 + radius + 0.1 - 0.17 * turns))
+    middle, left = (start + end) / 2, 1j * (end - start) / abs(end - start)
+    # Opposite arrows each keep to their own left. On a crowded circle, long ones dodge the discs.
+    bend = middle * (0.6 if swerve else 1) + 0.17 * min(abs(end - start), 1.2) * left * two_way
+    tail = start + radius * (bend - start) / abs(bend - start)
+    tip = end + 1.05 * radius * (bend - end) / abs(bend - end)
+    return np.asarray((1 - _ALONG) ** 2 * tail + 2 * _ALONG * (1 - _ALONG) * bend + _ALONG**2 * tip)
+
+
+def _label_spots(curves: Points, short: NDArray[np.bool_]) -> Points:
+    """Put labels beside short arrows, and on the others wherever they are least crowded."""
+    middles = curves[:, _MIDDLE]
+    left = 1j * (curves[:, _MIDDLE + 1] - curves[:, _MIDDLE - 1])
+    left /= np.abs(left)
+    spots = middles + (0.08 + 0.06 * np.abs(left.real)) * left
+    for i in np.flatnonzero(~short):
+        others = np.delete(curves, i, axis=0).ravel()
+        choices = curves[i, 2:-3]
+        placed = spots[short | (np.arange(len(spots)) < i)]
+        from_labels = np.abs(choices[:, None] - placed).min(axis=1, initial=0.25)
+        from_arrows = np.abs(choices[:, None] - others).min(axis=1, initial=0.1)
+        spots[i] = choices[np.argmax(from_labels + from_arrows)]
+    return np.asarray(spots)
 
 
 def _arrows(curves: Points, chances: Floats) -> Points:
@@ -112,10 +121,11 @@ def _arrows(curves: Points, chances: Floats) -> Points:
 
 def _write_name(pen: Pen, name: str, centre: complex, radius: float, unit: float) -> None:
     """Fit a name into its disc. `unit` is the number of points in a length of 1."""
-    lines = wrap(shorten(name, 27), 10) or [""]
-    size = min(11, 1.85 * radius * unit / (LETTER_WIDTH * max(2, *map(len, lines))))
+    lines = [shorten(line, 12) for line in wrap(shorten(name, 27), 9, break_long_words=False)]
+    fitting = 1.85 * radius * unit / (LETTER_WIDTH * max([2, *map(len, lines)]))
+    size = np.clip(fitting, 7, 11)  # a long name spills over its disc rather than vanish
     rise = ((len(lines) - 1) / 2 - np.arange(len(lines))) * 1.1 * size / unit
-    pen.labels(_xy(centre + 1j * rise), lines, "name", size=size)
+    pen.labels(_xy(centre + 1j * rise), lines, "name", size=size, backed=fitting < size)
 
 
 def _xy(points: Points) -> Floats:
