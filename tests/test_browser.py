@@ -22,7 +22,7 @@ SHAPES = f"output => [...output.querySelectorAll('{PICTURE} path')].map(p => p.o
 @pytest.fixture(scope="module")
 def lab():
     assert CHROMIUM, "the browser test is required, but there is no chromium on PATH"
-    with jupyterlab() as lab:
+    with jupyterlab(width=1100) as lab:  # leaves the notebook about 800 px
         yield lab
 
 
@@ -32,7 +32,7 @@ def expect_picture(page, words):
 
 @pytest.mark.parametrize("notebook", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
 def test_every_slider_changes_its_picture(lab, notebook):
-    with lab.run(notebook, viewport={"width": 1100, "height": 900}) as page:
+    with lab.run(notebook) as page:
         explorers = notebook.read_text(encoding="utf-8").count('"text/plain": [\n       "At ')
         assert explorers
         expect(page.locator(f".jp-OutputArea {PICTURE}")).to_have_count(explorers)

@@ -14,11 +14,21 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 CHROMIUM = shutil.which("chromium")
 
+_OPEN = """async path => {
+  const panel = await jupyterapp.commands.execute("docmanager:open", {path});
+  await panel.sessionContext.ready;
+  jupyterapp.shell.activateById(panel.id);
+}"""
+_CLOSE = """async () => {
+  const panel = jupyterapp.shell.currentWidget;
+  await panel.sessionContext.shutdown();
+  panel.dispose();
+}"""
 _RUN_ALL = """async () => {
   const panel = jupyterapp.shell.currentWidget;
   // JupyterLab would otherwise leave cells that are out of view off the page.
@@ -33,11 +43,11 @@ _KERNEL_IS_READY = """() =>
 class Lab:
     """A server in a scratch folder, so that no notebook of the user's is ever written to."""
 
-    def __init__(self, folder: Path, server: dict[str, Any], browser: Browser) -> None:
-        self._folder, self._server, self._browser = folder, server, browser
+    def __init__(self, folder: Path, page: Page) -> None:
+        self._folder, self._page = folder, page
 
     @contextmanager
-    def run(self, source: Path | list[str], **page_options: Any) -> Iterator[Page]:
+    def run(self, source: Path | list[str]) -> Iterator[Page]:
         """Open a copy of a notebook, or one made of these code cells, and run it all."""
         name = secrets.token_hex(4)
         if isinstance(source, Path):
@@ -46,23 +56,19 @@ class Lab:
             notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, source)])
             notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, self._folder / f"{name}.ipynb")
-        page = self._browser.new_page(
-            **{"viewport": {"width": 1300, "height": 1000}} | page_options
-        )
-        address, token = self._server["url"], self._server["token"]
-        page.goto(f"{address}lab/workspaces/{name}/tree/{name}.ipynb?token={token}")
+        page = self._page
+        page.evaluate(_OPEN, f"{name}.ipynb")
         page.wait_for_function(_KERNEL_IS_READY, timeout=120_000)
         try:
             page.evaluate(_RUN_ALL)
             page.wait_for_function("!document.body.innerText.includes('Loading widget')")
             yield page
         finally:
-            page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-            page.close()
+            page.evaluate(_CLOSE)
 
 
 @contextmanager
-def jupyterlab() -> Iterator[Lab]:
+def jupyterlab(width: int = 1300) -> Iterator[Lab]:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder = Path(scratch)
         home = folder / ".jupyter"
@@ -82,7 +88,11 @@ def jupyterlab() -> Iterator[Lab]:
         )
         try:
             browser = playwright.chromium.launch(executable_path=CHROMIUM)
-            yield Lab(folder, _wait_for_details(server, home), browser)
+            page = browser.new_page(viewport={"width": width, "height": 1000})
+            details = _wait_for_details(server, home)
+            page.goto(f"{details['url']}lab?token={details['token']}")
+            page.locator(".jp-Launcher").wait_for(timeout=120_000)
+            yield Lab(folder, page)
         finally:
             server.terminate()
             server.wait(60)
