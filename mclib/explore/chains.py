@@ -129,7 +129,7 @@ def visits(n: float = 5_000, size: float = 5, seed: float = 34) -> Explorer:
         )
         gaps = _total_variation(shares, stationary)
         plot.distance(lengths, gaps, -1, last=LONGEST_RUN, simulated=True, ax=panels["distance"])
-        table(panels["table"], {}, f"R's draws for seed {seed}, as in the lesson.")
+        table(panels["table"], {}, f"R's draws for seed {seed}; 34 is the lesson's.")
         return path
 
     return Explorer(

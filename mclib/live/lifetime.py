@@ -1,5 +1,6 @@
 """Closing explorers. ipywidgets keeps every widget alive until it is closed by hand."""
 
+import gc
 from collections.abc import Callable
 
 import ipywidgets as widgets
@@ -18,8 +19,11 @@ def close_when_cell_reruns(close: Callable[[], None]) -> None:
     cell = request["metadata"].get("cellId", request["content"]["code"])
     run = request["header"]["msg_id"]
     last_run, closers = _open.get(cell, (run, []))
-    while last_run != run and closers:
-        closers.pop()()
+    if last_run != run:
+        while closers:
+            closers.pop()()
+        # A figure holds megabytes in reference cycles, which Python would let pile up.
+        gc.collect()
     _open[cell] = run, [*closers, close]
 
 

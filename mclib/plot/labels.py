@@ -52,7 +52,7 @@ class Labels(Artist):
                 fontsize=self.size,
                 ha=self.align,
                 va="center_baseline",
-                bbox={"color": PAPER, "pad": 1} if self.backed else None,
+                bbox={"facecolor": PAPER, "linewidth": 0, "pad": 0} if self.backed else None,
                 parse_math=False,
                 usetex=False,
                 transform=self.get_transform(),

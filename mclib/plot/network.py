@@ -36,7 +36,7 @@ def diagram(chain: MarkovChain, *, token: Hashable = None, ax: Axes | None = Non
         raise ValueError(f"The token is on {token!r}, which is not among the states.")
     centres = np.exp(1j * np.pi * ((1 if k == 2 else 0.5) - 2 * np.arange(k) / k))
     radius = min(0.3, 1.8 / k)
-    reach = 1 + radius + (0.48 if Q.diagonal().any() else 0.08)
+    reach = 1 + radius + (0.52 if Q.diagonal().any() else 0.08)
     pen = Pen(ax, size=(3.8, 3.8) if k <= 5 and np.count_nonzero(Q) <= 16 else (5.6, 5.6))
     pen.blank((-reach, reach), (-reach, reach))
     pen.ax.set_aspect("equal")
@@ -89,7 +89,7 @@ def _label_spots(curves: Points, short: NDArray[np.bool_]) -> Points:
     middles = curves[:, _MIDDLE]
     left = 1j * (curves[:, _MIDDLE + 1] - curves[:, _MIDDLE - 1])
     left /= np.abs(left)
-    spots = middles + (0.08 + 0.06 * np.abs(left.real)) * left
+    spots = middles + (0.1 + 0.08 * np.abs(left.real)) * left
     for i in np.flatnonzero(~short):
         others = np.delete(curves, i, axis=0).ravel()
         choices = curves[i, 2:-3]
