@@ -79,7 +79,7 @@ def test_arrows_point_from_row_to_column(ax):
 
 @pytest.mark.parametrize(
     "draw",
-    [plot.diagram, lambda chain, ax: plot.heatmap(chain.Q, chain.states, ax=ax)],
+    [plot.diagram, plot.heatmap],
     ids=["diagram", "heatmap"],
 )
 def test_names_stay_text(ax, draw):
@@ -130,6 +130,7 @@ def test_a_new_figure_describes_itself_and_leaves_settings_alone():
         (lambda ax: plot.histogram([1, np.nan], ax=ax), "NaN"),
         (lambda ax: plot.histogram([1, 2], stats.gamma, ax=ax), "parameters"),
         (lambda ax: plot.histogram([1, 2], stats.gamma(-1), ax=ax), "parameters"),
+        (lambda ax: plot.histogram([1, 2], [0.5, 0.5], ax=ax), "scipy.stats distribution"),
         (lambda ax: plot.heatmap([[0.5, 0.5]], ax=ax), "square"),
         (lambda ax: plot.diagram(MarkovChain.ring(21), ax=ax), "at most 20"),
         (lambda ax: plot.diagram(MarkovChain.ring(3), token=0, ax=ax), "not among"),

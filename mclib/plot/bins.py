@@ -1,8 +1,9 @@
 """Where to look at a distribution, and how to cut that range into bars."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from mclib.plot.pen import Floats, Limits
 
 # A frozen scipy.stats distribution. SciPy exports no type for one.
 Distribution = Any
+T = TypeVar("T")
 
 MOST_BARS = 200
 _LEVELS = [0.001, 0.25, 0.75, 0.999]
@@ -43,22 +45,34 @@ def is_discrete(exact: Distribution) -> bool:
     return hasattr(exact, "pmf")
 
 
-def check_distribution(exact: Distribution) -> None:
-    try:
-        usable = np.ndim(median := exact.ppf(0.5)) == 0 and np.isfinite(median)
-    except (AttributeError, TypeError):
-        usable = False
-    if not usable:
-        raise ValueError(
-            "Expected a scipy.stats distribution of one variable with valid parameters filled "
-            "in, such as stats.gamma(2, scale=3) or stats.poisson(4)."
-        )
+def once_per_distribution(compute: Callable[[Distribution], T]) -> Callable[[Distribution], T]:
+    """Check the distribution and remember the result: SciPy is too slow to ask on every frame."""
+    refusal = (
+        "Expected a scipy.stats distribution of one variable with valid parameters filled in, "
+        "such as stats.gamma(2, scale=3) or stats.poisson(4)."
+    )
+
+    @lru_cache(maxsize=16)
+    def remembered(exact: Distribution) -> T:
+        try:
+            median = exact.ppf(0.5)
+        except TypeError:  # its parameters are missing
+            raise ValueError(refusal) from None
+        if np.ndim(median) or not np.isfinite(median):
+            raise ValueError(refusal)
+        return compute(exact)
+
+    def checked(exact: Distribution) -> T:
+        if not hasattr(exact, "ppf"):
+            raise ValueError(refusal)
+        return remembered(exact)
+
+    return checked
 
 
-@lru_cache(maxsize=16)
+@once_per_distribution
 def window(exact: Distribution) -> Limits:
     """The range that holds the bulk of a distribution, reaching to a nearby end of its support."""
-    check_distribution(exact)
     low, high = _bulk(exact.ppf(_LEVELS), is_discrete(exact) and _listed_values(exact) is None)
     first, last = exact.support()
     near = (high - low) / 4

@@ -1,22 +1,19 @@
 """Pictures of how far estimates fall from the truth."""
 
-from functools import lru_cache
-
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from mclib.plot import style
-from mclib.plot.bins import Distribution, as_draws, check_distribution
+from mclib.plot.bins import Distribution, as_draws, once_per_distribution
 from mclib.plot.pen import Limits, Pen, Scale, format_number
 
 FIRST_COUNT = 10
 
 
-@lru_cache(maxsize=16)
+@once_per_distribution
 def moments(exact: Distribution) -> tuple[float, float]:
     """The mean and standard deviation, either of which may be NaN or infinite."""
-    check_distribution(exact)
     return float(exact.mean()), float(exact.std())
 
 

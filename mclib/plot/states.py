@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from numpy.typing import ArrayLike
 
+from mclib.chains import MarkovChain
 from mclib.plot import style
 from mclib.plot.pen import Floats, Pen, Scale, format_number
 
@@ -19,12 +20,14 @@ _COLOUR_KEY = {
 
 
 def heatmap(
-    matrix: ArrayLike,
+    matrix: ArrayLike | MarkovChain,
     states: Sequence[Hashable] | None = None,
     *,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw a transition matrix with its numbers, on a colour scale that is always 0 to 1."""
+    if isinstance(matrix, MarkovChain):
+        matrix, states = matrix.Q, matrix.states if states is None else states
     matrix = np.asarray(matrix, dtype=float)
     k = len(np.atleast_1d(matrix))
     states = range(1, k + 1) if states is None else states
