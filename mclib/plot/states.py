@@ -27,7 +27,7 @@ def heatmap(
 ) -> Axes:
     """Draw a transition matrix with its numbers, on a colour scale that is always 0 to 1."""
     if isinstance(matrix, MarkovChain):
-        matrix, states = matrix.Q, matrix.states if states is None else states
+        return heatmap(matrix.Q, matrix.states if states is None else states, ax=ax)
     matrix = np.asarray(matrix, dtype=float)
     k = len(np.atleast_1d(matrix))
     states = range(1, k + 1) if states is None else states
