@@ -68,7 +68,8 @@ def sample_means(
             ax=panels["shape"],
         )
         rows = {"sd of the sample means": (format_number(means.std(ddof=1)), format_number(se))}
-        table(panels["table"], rows, f"{MEANS:,} sample means, each of {m} draws.")
+        each = "one draw" if m == 1 else f"{m} draws"
+        table(panels["table"], rows, f"{MEANS:,} sample means, each of {each}.")
         return means
 
     return Explorer(
