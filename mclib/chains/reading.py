@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mclib.arguments import brief, is_number
 from mclib.chains.labels import States, as_states, check_size, named, unknown_state
 
-_SUM_TOLERANCE = 1e-6  # passes R's seven printed digits, and float32 values copied into a list
+SUM_TOLERANCE = 1e-6  # passes R's seven printed digits, and float32 values copied into a list
 
 
 def read_matrix(
@@ -48,7 +48,7 @@ def read_distribution(vector: Any, states: States) -> NDArray[np.float64]:
     for state, chance in zip(states, p, strict=True):
         if not chance >= -_noise(np.asarray(vector)):
             raise ValueError(f"start gives state {state!r} {chance:g}, which is not a probability.")
-    if abs(p.sum() - 1) > _SUM_TOLERANCE:
+    if abs(p.sum() - 1) > SUM_TOLERANCE:
         raise ValueError(f"The probabilities in start sum to {p.sum():.8g}, but must sum to 1.")
     p[p < 0] = 0.0
     p /= p.sum()
@@ -172,7 +172,7 @@ def _with_unit_rows(
 ) -> NDArray[np.float64]:
     if normalize and matrix.max() > 1e300:  # or the sums might overflow
         matrix /= matrix.max(axis=1, keepdims=True).clip(min=1)
-    tolerance = max(_SUM_TOLERANCE, noise * len(states) ** 0.5)
+    tolerance = max(SUM_TOLERANCE, noise * len(states) ** 0.5)
     sums = matrix.sum(axis=1)
     wrong = sums == 0 if normalize else abs(sums - 1) > tolerance
     if wrong.any():

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from mclib import plot
 from mclib.chains import MarkovChain
 from mclib.live import Explorer, Panels, controls
-from mclib.live.layout import NO_MARGINS, Layout, Margins, table
-from mclib.plot.pen import Floats
+from mclib.live.layout import MARGINS, NO_MARGINS, Layout, Margins, table
+from mclib.plot.pen import LONGEST_NAME, Floats
 from mclib.rstream import r_rng
 
 LAST_STEP = 100
@@ -71,7 +71,7 @@ def powers(chain: MarkovChain | None = None, *, h: float = 2, start: Hashable = 
             [["heatmap", "row"]],
             [3.2],
             lines=1,
-            margins={"heatmap": margins, "row": (0.64, *margins[1:])},
+            margins={"heatmap": margins, "row": (MARGINS[0], *margins[1:])},
         ),
         {
             "h": controls.whole("h", h, 0, LAST_STEP),
@@ -158,7 +158,7 @@ def checked_chain(chain: Any, most_states: int) -> MarkovChain:
 
 def room_for_names(chain: MarkovChain) -> Margins:
     """Margins for a panel that has the states along both axes."""
-    letters = min(max(len(str(state)) for state in chain.states), 14)
+    letters = min(max(len(str(state)) for state in chain.states), LONGEST_NAME)
     slanted = letters * len(chain.states) > 20
     return 0.45 + 0.07 * letters, 0.5 + 0.04 * letters * slanted, 0.16, 0.32
 

@@ -11,9 +11,10 @@ import numpy as np
 from mclib import plot
 from mclib.arguments import read_number
 from mclib.chains import MarkovChain
+from mclib.chains.reading import SUM_TOLERANCE
 from mclib.explore.chains import LAST_STEP, checked_chain, room_for_names
 from mclib.live import Explorer, Panels, controls
-from mclib.live.layout import NO_MARGINS, Layout, table
+from mclib.live.layout import MARGINS, NO_MARGINS, Layout, table
 from mclib.plot.pen import Floats
 
 MOST_STATES = 10
@@ -41,7 +42,7 @@ def editor(chain: MarkovChain, *, h: float = 1) -> Explorer:
         mosaic, heights = [["diagram", "heatmap"], ["long run"] * 2], [3.2, 1.3 + margins[1]]
     else:
         mosaic, heights = [["diagram"] * 2, ["heatmap", "long run"]], [5.0, 2.8 + margins[1]]
-    around = {"diagram": NO_MARGINS, "heatmap": margins, "long run": (0.64, *margins[1:])}
+    around = {"diagram": NO_MARGINS, "heatmap": margins, "long run": (MARGINS[0], *margins[1:])}
     return Explorer(
         draw,
         Layout(mosaic, heights, lines=1, margins=around),
@@ -103,7 +104,7 @@ def _read_row(state: object, texts: list[str]) -> list[float]:
                 "Type a number from 0 to 1, such as 0.25, 1/4 or 25%."
             )
         row.append(p)
-    if abs(gap := 1 - sum(row)) > 1e-6:
+    if abs(gap := 1 - sum(row)) > SUM_TOLERANCE:
         advice = f"Add {gap:.6g} to it" if gap > 0 else f"Take {-gap:.6g} from it"
         raise ValueError(f"The row for {state} adds up to {sum(row):.7g}, not 1. {advice}.")
     return row
