@@ -11,6 +11,7 @@ dependencies:
   - jupyterlab>=4.4
   - ipython>=8.20
   - ipywidgets>=8.1
+  - anywidget>=0.11
   - traitlets>=5.10
   - ipykernel>=6.29,<7  # pyproject.toml says why
   - arviz-stats-core>=0.8

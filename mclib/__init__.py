@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from mclib.chains import MarkovChain
 from mclib.estimates import Estimate, mean, probability, quantile, variance
+from mclib.markov import MarkovChain
 from mclib.processes import ar1
 from mclib.rstream import r_rng
 

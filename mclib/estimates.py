@@ -15,7 +15,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mclib.arguments import brief, finite_number, is_number
+from mclib.inputs.numbers import brief, finite_number, is_number
 
 Floats: TypeAlias = NDArray[np.float64]
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mclib.arguments import MAX_STEPS, finite_number, whole_number
-from mclib.randomness import Randomness, as_generator
+from mclib.inputs.numbers import MAX_STEPS, finite_number, whole_number
+from mclib.inputs.randomness import Randomness, as_generator
 
 _CHUNK = 2**17  # steps at a time: few enough to stay in the processor's cache
 

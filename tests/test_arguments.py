@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from mclib import r_rng
-from mclib.arguments import finite_number, whole_number
-from mclib.randomness import as_generator
+from mclib.inputs.numbers import finite_number, whole_number
+from mclib.inputs.randomness import as_generator
 
 NOT_NUMBERS = ["3", None, True, np.True_, [3], 3j, np.nan, np.inf, np.float64("-inf")]
 

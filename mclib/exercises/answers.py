@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mclib.arguments import read_number
-from mclib.chains import MarkovChain
 from mclib.estimates import Estimate
 from mclib.exercises.feedback import Feedback
+from mclib.inputs.numbers import read_number
+from mclib.markov import MarkovChain
 
 # A normal estimate strays this many standard errors about once in 150,000 tries.
 ALLOWED_ERRORS = 4.5

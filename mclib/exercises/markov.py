@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import stats
 
-from mclib.chains import MarkovChain
 from mclib.exercises.answers import Exercise, Letters, Mistake, Numbers
 from mclib.exercises.monte_carlo import NO_ROOT, TWO_ERRORS, share, share_error
+from mclib.markov import MarkovChain
 
 N = 20_000  # the length of run that these exercises ask for
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mclib import plot
-from mclib.chains import MarkovChain
 from mclib.live import Explorer, Panels, controls
 from mclib.live.layout import MARGINS, NO_MARGINS, Layout, Margins, table
+from mclib.markov import MarkovChain
 from mclib.plot.pen import LONGEST_NAME, Floats
 from mclib.rstream import r_rng
 

@@ -9,12 +9,12 @@ import ipywidgets as widgets
 import numpy as np
 
 from mclib import plot
-from mclib.arguments import read_number
-from mclib.chains import MarkovChain
-from mclib.chains.reading import SUM_TOLERANCE
 from mclib.explore.chains import LAST_STEP, checked_chain, room_for_names
+from mclib.inputs.numbers import read_number
+from mclib.inputs.tables import SUM_TOLERANCE
 from mclib.live import Explorer, Panels, controls
 from mclib.live.layout import MARGINS, NO_MARGINS, Layout, table
+from mclib.markov import MarkovChain
 from mclib.plot.pen import Floats
 
 MOST_STATES = 10

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from mclib import estimates, plot, processes
-from mclib.arguments import finite_number
+from mclib.inputs.numbers import finite_number
 from mclib.live import Explorer, Layout, Panels, controls, table
 from mclib.plot.bins import Distribution, as_draws, ceiling, window
 from mclib.plot.errors import misses

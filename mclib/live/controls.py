@@ -7,7 +7,7 @@ import ipywidgets as widgets
 import numpy as np
 from traitlets import CFloat, CInt, Int
 
-from mclib.arguments import finite_number, whole_number
+from mclib.inputs.numbers import finite_number, whole_number
 
 LARGEST_SEED = 2**31 - 1  # R's
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from mclib.chains import MarkovChain
+from mclib.markov import MarkovChain
 from mclib.plot import style
 from mclib.plot.pen import LETTER_WIDTH, Floats, Pen, shorten
 

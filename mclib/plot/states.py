@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from numpy.typing import ArrayLike
 
-from mclib.chains import MarkovChain
+from mclib.markov import MarkovChain
 from mclib.plot import style
 from mclib.plot.pen import Floats, Pen, Scale, format_number
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from mclib.arguments import whole_number
+from mclib.inputs.numbers import whole_number
 from mclib.rstream import binomial, choice, continuous
 from mclib.rstream.parameters import (
     BETA_SHAPE,

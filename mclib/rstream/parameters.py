@@ -8,7 +8,7 @@ from typing import NamedTuple, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mclib.arguments import whole_number
+from mclib.inputs.numbers import whole_number
 from mclib.rstream.stream import Floats
 
 Size: TypeAlias = float | tuple[float, ...]

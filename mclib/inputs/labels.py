@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mclib.arguments import brief
+from mclib.inputs.numbers import brief
 
 States: TypeAlias = tuple[Hashable, ...]
 

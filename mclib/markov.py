@@ -9,10 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mclib.arguments import MAX_STEPS, brief, finite_number, whole_number
-from mclib.chains import algebra, display, simulation, structure
-from mclib.chains.counting import count_transitions
-from mclib.chains.labels import (
+from mclib import display
+from mclib.inputs.labels import (
     MAX_STATES,
     States,
     is_hashable,
@@ -21,8 +19,11 @@ from mclib.chains.labels import (
     named,
     unknown_state,
 )
-from mclib.chains.reading import read_distribution, read_matrix
-from mclib.randomness import Randomness, as_generator
+from mclib.inputs.numbers import MAX_STEPS, brief, finite_number, whole_number
+from mclib.inputs.randomness import Randomness, as_generator
+from mclib.inputs.sequences import count_transitions
+from mclib.inputs.tables import read_distribution, read_matrix
+from mclib.numerics import algebra, long_runs, structure
 
 
 class MarkovChain:
@@ -152,7 +153,7 @@ class MarkovChain:
         # Long names take more room than numbers, so fewer of them fit in the same memory.
         n = whole_number(n, "n", 1, MAX_STEPS * 8 // max(labels.itemsize, 8))
         first = self._positions.get(None, 0) if start is None else self._position(start)
-        return simulation.simulate(self._Q, labels, n, first, as_generator(rng))
+        return long_runs.simulate(self._Q, labels, n, first, as_generator(rng))
 
     def __repr__(self) -> str:
         return display.as_text(self._Q, self._states)

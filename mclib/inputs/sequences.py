@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mclib.arguments import brief
-from mclib.chains.labels import (
+from mclib.inputs.labels import (
     MAX_STATES,
     States,
     as_states,
@@ -17,6 +16,7 @@ from mclib.chains.labels import (
     named,
     unknown_state,
 )
+from mclib.inputs.numbers import brief
 
 _GAP = -1
 

@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 from numpy.typing import NDArray
 
-from mclib.chains.labels import States
+from mclib.inputs.labels import States
 
 _MAX_SHOWN = 12  # larger chains show only their corners
 _CORNER = 4

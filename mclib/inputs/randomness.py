@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mclib.arguments import brief, whole_number
+from mclib.inputs.numbers import brief, whole_number
 from mclib.rstream import RGenerator
 
 Generator: TypeAlias = np.random.Generator | RGenerator

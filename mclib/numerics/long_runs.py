@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mclib.randomness import Generator
+from mclib.inputs.randomness import Generator
 from mclib.rstream import RGenerator, choice_intervals
 
 Floats: TypeAlias = NDArray[np.float64]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mclib.arguments import brief, is_number
-from mclib.chains.labels import States, as_states, check_size, named, unknown_state
+from mclib.inputs.labels import States, as_states, check_size, named, unknown_state
+from mclib.inputs.numbers import brief, is_number
 
 SUM_TOLERANCE = 1e-6  # passes R's seven printed digits, and float32 values copied into a list
 

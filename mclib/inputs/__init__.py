@@ -1,0 +1,1 @@
+"""People's numbers, labels, tables and sequences: read once, or refused with a cure."""

@@ -1,0 +1,1 @@
+"""What is careful or quick rather than instructive."""
