@@ -1,8 +1,19 @@
-"""The one adjustment to nbval. Outputs are compared as they are, with nothing sanitised."""
+"""What pytest collects, and one adjustment to nbval. No output is sanitised."""
+
+from pathlib import Path
 
 import pytest
 from IPython.core.displayhook import DisplayHook
 from nbval.plugin import IPyNbCell
+
+IMPORTABLE = {Path(__file__).with_name(name) for name in ("mclib", "tests")}
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    # --doctest-modules imports every file it meets, which would run a script left among notebooks.
+    if collection_path.suffix == ".py" and IMPORTABLE.isdisjoint(collection_path.parents):
+        return True
+    return None
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
