@@ -1,0 +1,85 @@
+"""Reading draws: one flat run of finite numbers, or of events that are True or False."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mclib.inputs.numbers import brief, is_number
+
+_SMALLEST, _LARGEST = 1e-140, 1e140  # so that a sum of squares fits in a float
+
+
+def read_draws(values: ArrayLike, name: str = "draws") -> NDArray[np.float64]:
+    """Return a flat, finite, non-empty float64 array. Float64 input is not copied."""
+    x = _flat_numbers(values, name).astype(np.float64, copy=False)
+    if not (finite := np.isfinite(x)).all():
+        position = int(finite.argmin())
+        cause = "NaN (not a number)" if np.isnan(x[position]) else "infinite"
+        raise ValueError(f"{name} must be finite, but position {position:,} is {cause}.")
+    return x
+
+
+def read_sample(values: ArrayLike, independent: bool) -> NDArray[np.float64]:
+    """Read draws that are enough for an estimate, and of a size that can be squared."""
+    x = read_draws(values)
+    _check_count(x.size, independent)
+    size = max(x.max(), -x.min())
+    if size and not _SMALLEST <= size <= _LARGEST:
+        raise ValueError(
+            f"The largest draw has size {size:.3g}, but it must be from {_SMALLEST} to {_LARGEST}. "
+            "Change the units first: divide the draws by that size."
+        )
+    return x
+
+
+def read_events(values: ArrayLike, independent: bool) -> NDArray[np.bool_]:
+    """Read True and False, or 1 and 0, that are enough for an estimate."""
+    x = _flat_numbers(values, "events")
+    _check_count(x.size, independent)
+    if x.dtype != bool and not are_events(x := read_draws(x, "events")):
+        raise ValueError(
+            "probability needs events, each True or False (1 or 0), but found "
+            f"{x[(x != 0) & (x != 1)][0]}. Give it a condition, as in probability(draws < 5)."
+        )
+    return x.astype(bool, copy=False)
+
+
+def are_events(x: NDArray[np.float64]) -> bool:
+    """Say whether every draw is 0 or 1. For most other draws, the first one settles it."""
+    return x.flat[0] in (0, 1) and bool(((x == 0) | (x == 1)).all())
+
+
+def _flat_numbers(values: ArrayLike, name: str) -> NDArray[Any]:
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked values. To leave them out, use its .compressed().")
+    try:
+        x = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} must be one flat list of numbers, not nested lists.") from None
+    if x.ndim == 0:
+        raise ValueError(f"{name} must be a list or an array of numbers, not {brief(values)}.")
+    if x.size == 0:
+        raise ValueError(f"{name} is empty: it must hold at least one number.")
+    if x.shape[1:] == (1,):  # a table with one column
+        x = x[:, 0]
+    if x.ndim > 1:
+        raise ValueError(
+            f"{name} must be one flat list of numbers, but has shape {x.shape}. Pass one quantity "
+            "from one run: a column such as table['theta'] or array[:, 0], or a row, array[0]."
+        )
+    if x.dtype.kind not in "biuf":
+        # NumPy turns every entry into text if one is, so look at the entries as they were given.
+        for position, entry in enumerate(np.asarray(values, dtype=object).flat):
+            if x.dtype.kind in "mM" or not is_number(entry):
+                raise ValueError(
+                    f"{name} must be real numbers, but position {position:,} is {brief(entry)}. "
+                    "For named states, use a condition such as np.array(path) == 'rain'."
+                )
+    return x
+
+
+def _check_count(m: int, independent: bool) -> None:
+    if m < (needed := 2 if independent else 10):
+        hint = "" if independent else " (or 2, with independent=True)"
+        raise ValueError(f"Too few draws: an error needs at least {needed}{hint}, not {m}.")
