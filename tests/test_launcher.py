@@ -2,31 +2,75 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
 
-from mclib.__main__ import START, copy_course, main
+from mclib.__main__ import RECORD, START, main, prepare
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = ROOT / "notebooks"
+OTHER = "33a_markov_chains.ipynb"
 
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.glob("*.ipynb")}
 
 
-def test_copies_the_course_and_hands_over_to_jupyterlab(tmp_path):
-    shown = subprocess.run(
-        [sys.executable, "-m", "mclib", "new/my course", "--port", "9999", "--show-config-json"],
-        cwd=tmp_path,
-        env=os.environ | {"JUPYTER_CONFIG_DIR": str(tmp_path)},
+def launch(cwd, *arguments):
+    """Return what the command prints, up to the point where it would start the server."""
+    return subprocess.run(
+        [sys.executable, "-m", "mclib", *arguments, "--show-config-json"],
+        cwd=cwd,
+        env=os.environ | {"JUPYTER_CONFIG_DIR": str(cwd.parent / "jupyter")},
         capture_output=True,
         text=True,
         check=True,
         timeout=120,
     ).stdout
+
+
+def git(cwd, *arguments):
+    identity = ["-c", "user.name=Teacher", "-c", "user.email=teacher@example.org"]
+    env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
+    return subprocess.check_output(["git", *identity, *arguments], cwd=cwd, env=env, text=True)
+
+
+def run_and_save(path):
+    notebook = nbformat.read(path, 4)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(execution_count=99, outputs=[])
+    notebook.cells.append(nbformat.v4.new_code_cell())  # as Shift+Enter in the last cell does
+    notebook.metadata.language_info.version = "3.99"
+    nbformat.write(notebook, path)
+
+
+def edit(path, words):
+    notebook = nbformat.read(path, 4)
+    notebook.cells[0].source += words
+    nbformat.write(notebook, path)
+
+
+def listed(folder):
+    return [line.strip() for line in prepare(folder) if ".ipynb" in line]
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """The course's own notebooks, in a place where a test may change them."""
+    folder = shutil.copytree(NOTEBOOKS, tmp_path / "notebooks")
+    monkeypatch.setattr("mclib.__main__.course_folder", lambda: folder)
+    return folder
+
+
+def test_copies_the_course_and_hands_over_to_jupyterlab(tmp_path):
+    shown = launch(tmp_path, "new/my course", "--port", "9999")
     folder = tmp_path / "new" / "my course"
     assert contents(folder) == contents(NOTEBOOKS)
     server = json.loads(shown[shown.index("{") :])["ServerApp"]
@@ -39,9 +83,80 @@ def test_keeps_a_learners_work_and_adds_what_is_missing(tmp_path, capsys):
     own = {START: b"my answers", "notes.ipynb": b"my notes"}
     for name, content in own.items():
         (tmp_path / name).write_bytes(content)
-    copy_course(tmp_path)
+    prepare(tmp_path)
     assert contents(tmp_path) == contents(NOTEBOOKS) | own
     assert f"{len(contents(NOTEBOOKS)) - 1} new, 1 kept" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="there is no git on PATH")
+def test_git_pull_succeeds_after_the_readmes_command_and_saved_work(tmp_path):
+    origin, clone = tmp_path / "origin", tmp_path / "clone"
+    for name in ("mclib", "notebooks"):
+        shutil.copytree(ROOT / name, origin / name)
+    shutil.copy(ROOT / ".gitignore", origin)
+    git(origin, "init")
+    git(origin, "add", ".")
+    git(origin, "commit", "-m", "Release")
+    git(tmp_path, "clone", "origin", "clone")
+    folder = re.search(r"-m mclib (\S+)", (ROOT / "README.md").read_text(encoding="utf-8"))[1]
+
+    assert "newer" not in launch(clone, folder)
+    for name in (START, OTHER):
+        run_and_save(clone / folder / name)
+        edit(clone / folder / name, "My note.")
+    saved = contents(clone / folder)
+    edit(origin / "notebooks" / START, "A correction.")
+    git(origin, "commit", "-am", "Correct")
+    git(clone, "pull")
+
+    shown = launch(clone, folder)
+    assert f"newer version of:\n  {START}\nYour copies" in shown
+    assert "rename or delete" in shown
+    assert '"log_level": "WARN"' in shown
+    assert contents(clone / folder) == saved
+    assert git(clone, "status", "--porcelain") == ""
+
+
+def test_the_notice_stays_until_its_advice_is_followed(course, tmp_path):
+    mine = tmp_path / "mine"
+    prepare(mine)
+    edit(course / START, "A correction.")
+    assert listed(mine) == listed(mine) == [START]
+    (mine / START).rename(mine / "old.ipynb")
+    assert prepare(mine) == []
+    assert contents(mine)[START] == contents(course)[START]
+    edit(mine / START, "My note.")
+    assert prepare(mine) == []
+
+
+def test_new_outputs_alone_are_not_a_new_version(course, tmp_path):
+    prepare(tmp_path / "mine")
+    run_and_save(course / START)
+    assert prepare(tmp_path / "mine") == []
+
+
+@pytest.mark.parametrize("record", [None, b"", b"\xff{"], ids=["missing", "empty", "damaged"])
+def test_a_copy_with_no_record_is_judged_by_its_own_cells(record, course, tmp_path):
+    mine = shutil.copytree(course, tmp_path / "mine")
+    if record is not None:
+        (mine / RECORD).write_bytes(record)
+    run_and_save(mine / OTHER)
+    edit(course / START, "A correction.")
+    (line,) = listed(mine)
+    assert line.startswith(f"{START} (perhaps")
+    edit(mine / OTHER, "My note.")  # it matched the course, so now it has a record
+    assert listed(mine) == [line]
+
+
+def test_the_tracked_folder_opens_with_a_notice_and_is_left_alone(course, capsys, monkeypatch):
+    opened = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", opened.extend)
+    monkeypatch.chdir(course.parent)
+    before = set(course.iterdir())
+    main(["notebooks"])
+    assert "git's files" in capsys.readouterr().out
+    assert f"--ServerApp.root_dir={course}" in opened
+    assert set(course.iterdir()) == before
 
 
 @pytest.mark.parametrize(
