@@ -2,17 +2,18 @@
 # Keep the form python=X.Y: repo2docker silently ignores a range.
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - python=3.13
   - numpy>=2.0
-  - scipy>=1.13
-  - matplotlib-base>=3.9
+  - scipy>=1.17
+  - matplotlib-base>=3.10
   - pillow>=10
   - jupyterlab>=4.4
   - ipython>=8.20
   - ipywidgets>=8.1
   - anywidget>=0.11
   - traitlets>=5.10
-  - ipykernel>=6.29,<7  # pyproject.toml says why
+  - ipykernel>=6.29,!=7.0.*,!=7.1.*,!=7.2.*,!=7.3.*  # pyproject.toml says why
   - arviz-stats-core>=0.8
   - pip

@@ -25,7 +25,7 @@ def test_environment_file_follows_pyproject(file, extras):
     environment = yaml.safe_load((ROOT / file).read_text(encoding="utf-8"))
     packages = map(conda_name, PROJECT["dependencies"])
     assert environment["dependencies"] == ["python=3.13", *packages, "pip", *extras]
-    assert environment["channels"] == ["conda-forge"]
+    assert environment["channels"] == ["conda-forge", "nodefaults"]
 
 
 def test_nothing_tells_a_reader_to_install_the_unrelated_package_named_mclib():
