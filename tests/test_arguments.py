@@ -53,6 +53,26 @@ def test_a_seed_starts_numpys_generator(seed):
     assert as_generator(seed).random() == np.random.default_rng(7).random()
 
 
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: [1, 2],
+        lambda: (1, 2),
+        lambda: np.arange(3),
+        lambda: 2**200,
+        lambda: np.random.PCG64(1),
+        lambda: np.random.MT19937(1),
+    ],
+)
+def test_rng_takes_what_default_rng_takes(make):
+    assert as_generator(make()).random() == np.random.default_rng(make()).random()
+
+
+@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.2.0", reason="new in NumPy 2.2")
+def test_rng_takes_a_legacy_generator():
+    assert as_generator(np.random.RandomState(1)).random() == np.random.RandomState(1).rand()
+
+
 @pytest.mark.parametrize("make", [np.random.default_rng, r_rng])
 def test_a_generator_is_used_as_it_is(make):
     rng = make(1)
@@ -63,7 +83,7 @@ def test_no_seed_gives_fresh_randomness():
     assert as_generator(None).random() != as_generator(None).random()
 
 
-@pytest.mark.parametrize("rng", [-1, 1.5, "1", np.random, np.random.default_rng])
+@pytest.mark.parametrize("rng", [-1, 1.5, np.nan, [1, -2], [0.5], "1", np.random, np.random.default_rng])
 def test_a_wrong_rng_is_told_the_choices(rng):
     with pytest.raises(ValueError, match=r"rng must be a seed.*r_rng"):
         as_generator(rng)

@@ -93,8 +93,7 @@ def test_draws_one_uniform_a_step(make, n):
         ([True, False], "b"),
         (["sun", "drizzle"], "U"),
         ([(0, 1), (1, 0)], "O"),
-        ([1, "1"], "O"),
-        (["a", None], "O"),
+        ([1, "many"], "O"),
         ([2**63 + 1, -1], "O"),
     ],
 )

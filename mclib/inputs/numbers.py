@@ -3,11 +3,14 @@
 import math
 import re
 import reprlib
+from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
 from typing import Any, TypeGuard
 
 import numpy as np
+from numpy.typing import NDArray
 
 # 800 MB of 8-byte numbers, which a 2 GB Binder kernel survives.
 MAX_STEPS = 100_000_000
@@ -52,6 +55,33 @@ def read_number(text: str) -> float:
 def is_number(value: object) -> bool:
     """Say whether an entry of a list is a real number. True and False count, as 1 and 0."""
     return isinstance(value, Real | Decimal | np.bool_)
+
+
+def as_amounts(entries: Any, names: Sequence[object], place: str) -> NDArray[np.float64]:
+    """Return probabilities or counts as new floats. A wrong one is called `place` and its name."""
+    if type(entries) is np.ndarray and entries.ndim == 1 and entries.dtype.kind in "biuf":
+        amounts = entries.astype(np.float64)
+    else:
+        amounts = np.array([_as_float(entry) for entry in entries], dtype=np.float64)
+    # 1 - 0.9 - 0.1 is slightly negative in floating point.
+    if (fine := (amounts > -1e-15) & (amounts < np.inf)).all():
+        return np.where(amounts > 0, amounts, 0.0)
+    i = int(fine.argmin())
+    if not np.isnan(amounts[i]):
+        cause = "negative" if amounts[i] < 0 else "infinite"
+    elif isinstance(entries[i], str):
+        cause = "not a clear number. Write it as in 0.25 or 1250"
+    else:
+        cause = "not a number. If an empty cell means 0, write 0 or use pandas' fillna(0)"
+    raise ValueError(f"{place} {brief(names[i])} is {brief(entries[i])}, which is {cause}.")
+
+
+def _as_float(entry: Any) -> float:
+    """NaN for what is no number, and for "1,250", which is 1.25 in much of the world."""
+    if isinstance(entry, str) and not re.fullmatch(r"[1-9]\d{0,2},\d{3}\s*%?", entry.strip()):
+        with suppress(ValueError):
+            return read_number(entry)
+    return float(entry) if isinstance(entry, float) or is_number(entry) else math.nan
 
 
 def _is_finite(value: Any) -> TypeGuard[float]:

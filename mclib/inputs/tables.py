@@ -1,212 +1,205 @@
-"""Turn what the user gave into a transition matrix, or say what is wrong with it."""
+"""Turn what the user gave into a matrix or a vector, or say what is wrong with it.
+
+One rule holds for labelled tables: the rows name the states, each number goes where its labels
+say, and what is left out is 0. A table without labels is read by position.
+"""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mclib.inputs.labels import States, as_states, check_size, named, unknown_state
-from mclib.inputs.numbers import brief, is_number
+from mclib.inputs import labels as names
+from mclib.inputs.labels import States, as_states, is_state, named, positions
+from mclib.inputs.numbers import as_amounts, brief
 
-SUM_TOLERANCE = 1e-6  # passes R's seven printed digits, and float32 values copied into a list
+Floats: TypeAlias = NDArray[np.float64]
+Labels: TypeAlias = Iterable[Hashable] | None
+
+SUM_TOLERANCE = 1e-6  # passes R's seven printed digits, and float32 values
+_TOTALS = {"all", "sum", "total", "totals", "row total", "column total", "grand total"}
 
 
-def read_matrix(
-    Q: Any, labels: Iterable[Hashable] | None, normalize: bool
-) -> tuple[NDArray[np.float64], States]:
+def read_matrix(Q: Any, labels: Labels, normalize: bool) -> tuple[Floats, States]:
     """Return a new matrix whose rows sum to 1, and its states."""
+    matrix, states = read_table(Q, labels)
+    if normalize and labels is None:  # counts carry the slips of the data behind them
+        names.check_spelling(states)
+    _check_layout(matrix)
+    sums = matrix.sum(axis=1)
+    if (wrong := sums == 0 if normalize else abs(sums - 1) > SUM_TOLERANCE).any():
+        state, total = states[wrong.argmax()], sums[wrong.argmax()]
+        raise ValueError(f"The row for state {state!r} sums to {total:.8g}, not 1. {_cure(total)}")
+    # Rows that are as exact as floats can be stay as they were typed.
+    matrix /= np.where(abs(sums - 1) > 4 * np.finfo(float).eps, sums, 1.0)[:, np.newaxis]
+    return matrix, states
+
+
+def read_table(Q: Any, labels: Labels) -> tuple[Floats, States]:
+    """Return a new square matrix of finite numbers, none of them negative, and its states."""
     states = None if labels is None else as_states(labels)
     if isinstance(Q, Mapping):
-        Q, states = _from_dicts(Q, states)
-    elif hasattr(Q, "columns") and hasattr(Q, "iloc"):
-        Q, states = _from_data_frame(Q, states)
-    elif hasattr(Q, "toarray"):  # a SciPy sparse matrix
-        check_size(max(Q.shape))
+        return _from_dicts(Q, states)
+    if hasattr(Q, "columns") and hasattr(Q, "iloc"):
+        return _from_data_frame(Q, states)
+    if hasattr(Q, "toarray"):  # a SciPy sparse matrix
+        names.check_size(max(Q.shape))
         Q = Q.toarray()
-    elif isinstance(Q, np.matrix):  # whose rows are themselves matrices
-        Q = np.asarray(Q)
-    states = _states_of_square(Q, states)
-    matrix, noise = _as_numbers(Q, states)
-    _check_entries(matrix, states, noise)
-    matrix[matrix <= 0] = 0.0  # 1 - 0.9 - 0.1 is slightly negative in floating point
-    return _with_unit_rows(matrix, states, noise, normalize), states
+    return _by_position(np.asarray(Q) if isinstance(Q, np.matrix) else Q, states)
 
 
-def read_distribution(vector: Any, states: States) -> NDArray[np.float64]:
-    """Return a probability for each state, from a list in their order or a dict or Series."""
-    if hasattr(vector, "items"):
-        vector = _in_order(vector, states)
-    if not _is_list(vector):
-        raise unknown_state(vector, states)
-    if len(vector) != len(states) or not all(map(is_number, vector)):
+def read_vector(values: Any, states: States, name: str) -> Floats:
+    """Return a number for each state, from a list in their order or a dict, Series or Counter."""
+    own = states
+    if hasattr(values, "items"):
+        own, values = as_states(list(values.keys())), [value for _, value in values.items()]
+    elif not _is_list(values) or len(values) != len(states):
         raise ValueError(
-            f"start must be one of the states ({named(states)}) or a list of {len(states):,} "
-            f"probabilities, one for each, not {brief(vector)}."
+            f"{name} must be a list of {len(states):,} numbers, one for each of the states "
+            f"({named(states)}), not {brief(values)}."
         )
-    p = np.array(vector, dtype=np.float64)
-    for state, chance in zip(states, p, strict=True):
-        if not chance >= -_noise(np.asarray(vector)):
-            raise ValueError(f"start gives state {state!r} {chance:g}, which is not a probability.")
-    if abs(p.sum() - 1) > SUM_TOLERANCE:
-        raise ValueError(f"The probabilities in start sum to {p.sum():.8g}, but must sum to 1.")
-    p[p < 0] = 0.0
-    p /= p.sum()
-    return p
+    vector = np.zeros(len(states))
+    vector[positions(own, states)] = as_amounts(values, own, f"In {name}, the entry for state")
+    return vector
 
 
-def _from_dicts(Q: Mapping[Any, Any], states: States | None) -> tuple[list[list[Any]], States]:
-    states = _matching(as_states(Q), states)
-    rows = []
-    for state in states:
-        if not hasattr(Q[state], "items"):
-            raise ValueError(
-                f"The row for state {state!r} must be a dict of next states and their "
-                f"probabilities, such as {{{state!r}: 1.0}}, not {brief(Q[state])}."
-            )
-        try:
-            rows.append(_in_order(Q[state], states))
-        except ValueError as error:
-            raise ValueError(
-                f"In the row for state {state!r}, {error} Every state needs a row of its own."
-            ) from None
-    return rows, states
+def read_distribution(start: Any, states: States) -> Floats:
+    """Return a probability for each state, from one state or from a vector."""
+    if is_state(start, states) or not (_is_list(start) or hasattr(start, "items")):
+        start = {states[names.position(start, states)]: 1}
+    p = read_vector(start, states, "start")
+    if abs((total := float(p.sum())) - 1) > SUM_TOLERANCE:
+        raise ValueError(f"The probabilities in start sum to {total:.8g}, but must sum to 1.")
+    return p / total
 
 
-def _in_order(chances: Any, states: States) -> list[Any]:
-    """List a mapping's values in the order of the states, with 0 for those left out."""
-    row = dict.fromkeys(states, 0)
-    for state, chance in chances.items():
-        if state not in row:
-            raise unknown_state(state, states)
-        row[state] = chance
-    return list(row.values())
-
-
-def _from_data_frame(frame: Any, states: States | None) -> tuple[NDArray[Any], States | None]:
-    rows, columns = as_states(frame.index), as_states(frame.columns)
-    if set(rows) != set(columns):
-        # pandas numbers an axis that was given no labels, so the other axis names the states.
-        numbered = [_is_unlabelled(axis) for axis in (frame.index, frame.columns)]
-        if len(rows) != len(columns) or numbered[0] == numbered[1]:
-            raise ValueError(
-                "Q must be square, with the same states on both sides, but its rows are "
-                f"{named(rows)} and its columns are {named(columns)}."
-            )
-        rows = columns = columns if numbered[0] else rows
-    if states and rows == columns == tuple(range(len(rows))) and set(states) != set(rows):
-        return frame.to_numpy(), states
-    states = _matching(rows, states)
-    row_at, column_at = ({state: i for i, state in enumerate(axis)} for axis in (rows, columns))
-    order = np.ix_([row_at[state] for state in states], [column_at[state] for state in states])
-    return frame.to_numpy()[order], states
-
-
-def _is_unlabelled(axis: Any) -> bool:
-    return axis.name is None and getattr(axis, "start", None) == 0 and axis.step == 1
-
-
-def _matching(own: States, states: States | None) -> States:
-    """When Q carries labels of its own, `states` can only put them in another order."""
-    if states is not None and set(states) != set(own):
-        raise ValueError(f"Q names its states {named(own)}, but states lists {named(states)}.")
-    return own if states is None else states
-
-
-def _states_of_square(Q: Any, states: States | None) -> States:
-    if not _is_list(Q):
-        raise ValueError(
-            f"Q must be a table of rows, such as [[0.9, 0.1], [0.5, 0.5]], not {brief(Q)}."
-        )
-    if all(_is_list(row) and len(row) == 0 for row in Q):
-        raise ValueError("Q is empty. A chain needs at least one state.")
-    if not any(map(_is_list, Q)):
-        raise ValueError(
-            "Q is one flat list, but needs a list for each row, such as [[0.9, 0.1], [0.5, 0.5]]."
-        )
-    check_size(k := len(Q))
-    if states is None:
-        states = tuple(range(1, k + 1))
+def _by_position(Q: Any, states: States | None) -> tuple[Floats, States]:
+    if not _is_list(Q) or not any(_is_list(row) and len(row) for row in Q):
+        raise ValueError(f"Q must be a table of rows, as in [[0.9, 0.1], [1, 0]], not {brief(Q)}.")
+    names.check_size(k := len(Q))
+    states = tuple(range(1, k + 1)) if states is None else states
     if len(states) != k:
         raise ValueError(f"Q has {k:,} rows, so states needs {k:,} names, not {len(states):,}.")
     for state, row in zip(states, Q, strict=True):
-        if not _is_list(row):
-            raise ValueError(f"The row for state {state!r} must be a list, not {brief(row)}.")
-        if len(row) != k:
+        if not _is_list(row) or len(row) != k:
             raise ValueError(
-                f"Q must be square, with {k:,} entries in each of its {k:,} rows, "
-                f"but the row for state {state!r} has {len(row):,}."
+                f"Q must be square, with a list of {k:,} numbers in each of its {k:,} rows, but "
+                f"the row for state {state!r} has {len(row) if _is_list(row) else 'no list'}."
             )
-    return states
+    return _as_numbers(Q, states, states), states
 
 
-def _as_numbers(Q: Any, states: States) -> tuple[NDArray[np.float64], float]:
-    """Return Q as new floats, and the rounding error that its own number type may carry."""
-    if np.ma.is_masked(Q):
-        Q = Q.tolist()  # masked entries become None
-    try:
-        array = np.asarray(Q)
-    except ValueError:  # some entry is itself a list
-        array = np.array(None)
-    if array.ndim != 2 or array.dtype.kind not in "biuf":
-        for source, row in zip(states, Q, strict=True):
-            for target, entry in zip(states, row, strict=True):
-                if not is_number(entry):
-                    raise ValueError(f"{_entry(source, target)} is {brief(entry)}, not a number.")
-    return np.array(array, dtype=np.float64, order="C"), _noise(array)
-
-
-def _check_entries(matrix: NDArray[np.float64], states: States, noise: float) -> None:
-    wrong = ~np.isfinite(matrix) | (matrix < -noise)
-    if wrong.any():
-        i, j = np.argwhere(wrong)[0]
-        p = matrix[i, j]
-        cause = f"negative ({p:g})" if p < 0 else "infinite" if p > 0 else "NaN (missing)"
+def _from_dicts(Q: Mapping[Any, Any], states: States | None) -> tuple[Floats, States]:
+    rows = as_states(Q)
+    if not rows or not all(hasattr(row, "items") for row in Q.values()):
         raise ValueError(
-            f"{_entry(states[i], states[j])} is {cause}. A probability is a number from 0 to 1."
+            "Each row of Q must be a dict of next states and their probabilities, as in "
+            f"{{'a': {{'a': 0.9, 'b': 0.1}}, 'b': {{'a': 1}}}}, but Q is {brief(Q)}."
         )
+    targets = dict.fromkeys(target for row in Q.values() for target, _ in row.items())
+    states = _states_of(rows, targets, states, "Q[{0!r}] = {{{0!r}: 1}}")
+    cells = [read_vector(row, states, f"the row for {source!r}") for source, row in Q.items()]
+    return np.array(cells)[positions(states, rows)], states
 
 
-def _with_unit_rows(
-    matrix: NDArray[np.float64], states: States, noise: float, normalize: bool
-) -> NDArray[np.float64]:
-    if normalize and matrix.max() > 1e300:  # or the sums might overflow
-        matrix /= matrix.max(axis=1, keepdims=True).clip(min=1)
-    tolerance = max(SUM_TOLERANCE, noise * len(states) ** 0.5)
-    sums = matrix.sum(axis=1)
-    wrong = sums == 0 if normalize else abs(sums - 1) > tolerance
-    if wrong.any():
-        i = wrong.argmax()
-        advice = _advice(matrix, sums[i], tolerance)
-        raise ValueError(f"The row for state {states[i]!r} sums to {sums[i]:.8g}, not 1. {advice}")
-    # Rows that are as exact as floats can be stay as they were typed.
-    matrix /= np.where(abs(sums - 1) > _noise(matrix), sums, 1.0)[:, np.newaxis]
+def _from_data_frame(frame: Any, states: States | None) -> tuple[Floats, States]:
+    """pandas numbers an axis that has no labels, so 0, 1, 2, ... may or may not be states."""
+    no_rows, no_columns = (
+        axis.name is None and getattr(axis, "start", None) == 0 for axis in frame.axes
+    )
+    if no_rows and no_columns:
+        if states is None or set(states) == set(frame.index):
+            return _by_label(frame, states)
+        return _by_position(frame.to_numpy(), states)
+    frame = frame.dropna(how="all").dropna(how="all", axis="columns")  # a sheet's empty edges
+    headings = [names.key(heading) for heading in frame.columns]
+    if no_rows and headings and isinstance(headings[0], str):
+        first_column = {names.key(cell) for cell in frame.iloc[:, 0]}
+        if len(first_column & set(headings[1:])) > 1:  # read without index_col=0
+            return _by_label(frame.set_index(frame.columns[0]), states)
+    differ = set(headings) != set(map(names.key, frame.index))
+    if (no_rows or no_columns) and differ and len(frame) == len(headings):
+        frame.index = frame.columns = frame.columns if no_rows else frame.index
+    return _by_label(frame, states)
+
+
+def _by_label(frame: Any, states: States | None) -> tuple[Floats, States]:
+    if not set(map(names.key, frame.index)) & set(map(names.key, frame.columns)):
+        raise ValueError(
+            f"Q needs the same states on both sides, but its rows are [{named(frame.index)}] and "
+            f"its columns are [{named(frame.columns)}]. If it came from read_csv, check sep=, "
+            "skiprows= and index_col=0, or pass header=None for a file without names."
+        )
+    frame = _without_totals(frame)
+    rows, columns = as_states(frame.index), as_states(frame.columns)
+    states = _states_of(rows, columns, states, "Q.loc[{0!r}] = 1 * (Q.columns == {0!r})")
+    matrix = np.zeros((len(states), len(states)))
+    places = np.ix_(positions(rows, states), positions(columns, states))
+    matrix[places] = _as_numbers(frame.to_numpy(), rows, columns)
+    return matrix, states
+
+
+def _without_totals(frame: Any) -> Any:
+    """Drop rows and columns with names such as All, unless the numbers show a real state."""
+    row, column = (
+        np.array([str(name).strip().lower() in _TOTALS for name in axis]) for axis in frame.axes
+    )
+    if row.any() and column.any():
+        cells = _as_numbers(frame.fillna(0).to_numpy(), frame.index, frame.columns)
+        margins = [cells[row][:, ~column].sum(), cells[~row][:, column].sum()]
+        if not np.allclose(margins, cells[row][:, column].sum() or margins[0], rtol=0.01):
+            return frame
+    return frame.loc[~row, ~column]
+
+
+def _states_of(rows: States, columns: Iterable[Any], states: States | None, cure: str) -> States:
+    """Every column needs a row, and `states` can only put the rows in another order."""
+    if lacking := [column for column in columns if not is_state(column, rows)]:
+        raise ValueError(
+            f"Q has steps to {named(lacking)}, but rows only for {named(rows)}. Check the "
+            "spelling. If the chain never leaves such a state (it is absorbing), give it a row "
+            f"with 1 in its own column: {cure.format(lacking[0])}"
+        )
+    if states is not None and set(map(names.key, states)) != set(map(names.key, rows)):
+        raise ValueError(f"Q names its states {named(rows)}, but states lists {named(states)}.")
+    return rows if states is None else states
+
+
+def _as_numbers(cells: Any, rows: States, columns: States) -> Floats:
+    matrix = np.empty((len(rows), len(columns)))
+    for i, source in enumerate(rows):
+        matrix[i] = as_amounts(cells[i], columns, f"The entry from state {source!r} to state")
     return matrix
 
 
-def _advice(matrix: NDArray[np.float64], total: float, tolerance: float) -> str:
-    """Guess why a row has this total instead of 1."""
-    if (abs(matrix.sum(axis=0) - 1) <= tolerance).all():
-        return (
-            "The columns do sum to 1, so you may want the transpose: each row is the state "
-            "that the chain moves from."
+def _check_layout(matrix: Floats) -> None:
+    """Refuse the tables that rescaling their rows would turn into a different chain."""
+    across, down = matrix.sum(axis=1), matrix.sum(axis=0)
+    for whole in (1, 100):
+        row_error, column_error = (abs(sums / whole - 1).max() for sums in (across, down))
+        if column_error < 0.021 and row_error > 2 * column_error + SUM_TOLERANCE:
+            raise ValueError(
+                f"The columns of Q sum to {whole}, but its rows do not. Each row must be the "
+                "state that the chain moves from. If your columns are, pass the transpose. "
+                "If your rows are, divide each by its total yourself."
+            )
+    has_totals = np.allclose([across, down], [2 * matrix[:, -1], 2 * matrix[-1]], atol=0)
+    if has_totals and len(matrix) > 2 and matrix.any():
+        raise ValueError(
+            "The last row and column of Q are the totals of the others. Leave them out. "
+            "If they are a real state, divide each row by its total yourself."
         )
+
+
+def _cure(total: float) -> str:
     if total == 0:
         return "If the chain never leaves this state, put 1 in the state's own column."
-    if abs(total - 100) <= 1:
-        return "If these are percentages, divide them by 100 or pass normalize=True."
-    if (matrix % 1 == 0).all():
-        return "If these are counts, divide each row by its total or pass normalize=True."
+    if total >= 2:
+        kind = "percentages or counts" if 80 <= total <= 120 else "counts"
+        return f"If these are {kind}, pass normalize=True to divide each row by its total."
     change = f"Add {1 - total:.6g} to" if total < 1 else f"Take {total - 1:.6g} from"
     return f"{change} that row, or pass normalize=True to rescale it."
-
-
-def _noise(array: NDArray[Any]) -> float:
-    return 4 * float(np.finfo(np.float32 if array.dtype == np.float32 else np.float64).eps)
-
-
-def _entry(source: Hashable, target: Hashable) -> str:
-    return f"The entry from state {source!r} to state {target!r}"
 
 
 def _is_list(value: Any) -> bool:
