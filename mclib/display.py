@@ -45,13 +45,15 @@ def _cells(Q: NDArray[np.float64], states: States) -> list[list[str]]:
     shown: list[int | None] = [*range(k)]
     if k > _MAX_SHOWN:
         shown[_CORNER:-_CORNER] = [None]
-    labels = ["..." if i is None else _label(states[i]) for i in shown]
+    names = ["..." if i is None else " ".join(str(states[i]).splitlines()) for i in shown]
+    labels = [_shortened(name) for name in names]
+    if len(set(labels)) < len(labels):  # different states must not look the same
+        labels = names
     rows = [["..." if i is None or j is None else _entry(Q[i, j]) for j in shown] for i in shown]
     return [["from \\ to", *labels], *([a, *row] for a, row in zip(labels, rows, strict=True))]
 
 
-def _label(state: object) -> str:
-    text = " ".join(str(state).splitlines())
+def _shortened(text: str) -> str:
     return text if len(text) <= _MAX_LABEL else text[: _MAX_LABEL - 3] + "..."
 
 

@@ -1,6 +1,7 @@
-"""The MarkovChain class: it speaks in labels, and leaves positions to the modules beside it."""
+"""Markov chains on finitely many states."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from itertools import pairwise
@@ -10,24 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mclib import display
-from mclib.inputs.labels import (
-    MAX_STATES,
-    States,
-    is_hashable,
-    label_array,
-    listing,
-    named,
-    unknown_state,
-)
+from mclib.inputs.labels import MAX_STATES, States, label_array, listing, named, position, positions
 from mclib.inputs.numbers import MAX_STEPS, brief, finite_number, whole_number
 from mclib.inputs.randomness import Randomness, as_generator
 from mclib.inputs.sequences import count_transitions
 from mclib.inputs.tables import read_distribution, read_matrix
 from mclib.numerics import algebra, long_runs, structure
+from mclib.rstream import RGenerator
 
 
 class MarkovChain:
-    """A Markov chain on finitely many states.
+    """A chain that steps from state i to state j with probability Q[i, j], whatever came before.
+
+    >>> weather = MarkovChain([[0.9, 0.1], [0.3, 0.7]], states=["sun", "rain"])
+    >>> weather.transition_probability("rain", "sun")
+    0.3
 
     An argument that names a state is a label, never a position. Results are NumPy arrays in the
     order of `states`.
@@ -43,11 +41,17 @@ class MarkovChain:
         self, Q: Any, states: Iterable[Hashable] | None = None, normalize: bool = False
     ) -> None:
         self._Q, self._states = read_matrix(Q, states, normalize)
-        self._positions = {state: i for i, state in enumerate(self._states)}
+        self._labels = label_array(self._states)
+        self._numpy_rows = long_runs.Rows(self._Q, in_r_order=False)
+        self._r_rows = long_runs.Rows(self._Q, in_r_order=True)
 
     @classmethod
     def ring(cls, k: float, p: float = 0.5) -> Self:
-        """States 1 to k in a circle: step up with probability p, and otherwise down."""
+        """States 1 to k in a circle: step up with probability p, and otherwise down.
+
+        >>> MarkovChain.ring(4, p=0.75).Q[0].tolist()
+        [0.0, 0.75, 0.0, 0.25]
+        """
         stay = np.eye(whole_number(k, "k", 1, MAX_STATES))
         p = finite_number(p, "p")
         if not 0 <= p <= 1:
@@ -56,11 +60,18 @@ class MarkovChain:
 
     @classmethod
     def fit(cls, sequence: Iterable[Any], states: Iterable[Hashable] | None = None) -> Self:
-        """Estimate Q by counting the steps in one observed sequence, or in a list of lists.
+        """Estimate Q[i, j] as the number of steps from i to j, over the number of steps from i.
 
-        Nothing is counted across a gap (None or NaN) or between sequences. A string is read one
-        letter per state, and a tuple within a sequence is one state. By default the states are
-        the values seen, sorted.
+        Here S is followed three times by S and once by R, and R once by each:
+
+        >>> MarkovChain.fit("SSSRRSS", states=["S", "R"]).Q
+        array([[0.75, 0.25],
+               [0.5 , 0.5 ]])
+
+        `sequence` is one observed sequence, a list of them or a grouped pandas column. Nothing is
+        counted across a gap (None, NaN or an empty cell) or between sequences. A string is read
+        one letter per state, and a tuple within a sequence is one state. By default the states
+        are the values seen, sorted.
         """
         return cls(*count_transitions(sequence, states), normalize=True)
 
@@ -78,7 +89,11 @@ class MarkovChain:
 
     @property
     def classes(self) -> list[list[Hashable]]:
-        """The groups of states that can reach each other, ordered by their first state."""
+        """The groups of states that can reach each other, ordered by their first state.
+
+        >>> MarkovChain([[0.5, 0.5], [0, 1]], states=["working", "broken"]).classes
+        [['working'], ['broken']]
+        """
         return [[self._states[i] for i in members] for members in self._classes]
 
     @property
@@ -88,7 +103,11 @@ class MarkovChain:
 
     @property
     def period(self) -> int:
-        """The largest d such that returns to a state always take a multiple of d steps."""
+        """The largest d such that returns to a state always take a multiple of d steps.
+
+        >>> MarkovChain.ring(4).period, MarkovChain.ring(5).period
+        (2, 1)
+        """
         if not self.is_irreducible:
             raise ValueError(
                 "This chain has no single period, because it is reducible: not every state can "
@@ -98,34 +117,59 @@ class MarkovChain:
         return structure.period(self._Q)
 
     def power(self, h: float) -> NDArray[np.float64]:
-        """Return Q^h, the probabilities of moving between states in exactly h steps."""
+        """Return Q^h = Q @ Q @ ... @ Q, the probabilities of moving in exactly h steps.
+
+        >>> weather = MarkovChain([[0.9, 0.1], [0.3, 0.7]], states=["sun", "rain"])
+        >>> weather.power(2)
+        array([[0.84, 0.16],
+               [0.48, 0.52]])
+        """
         return algebra.advance(np.eye(len(self._Q)), self._Q, whole_number(h, "h"))
 
     def distribution(self, start: Any, h: float) -> NDArray[np.float64]:
-        """Return the probability of each state h steps after `start`.
+        """Return start @ Q^h, the probability of each state h steps after `start`.
+
+        >>> weather = MarkovChain([[0.9, 0.1], [0.3, 0.7]], states=["sun", "rain"])
+        >>> weather.distribution([0.5, 0.5], h=1)
+        array([0.6, 0.4])
 
         `start` is a state, or a probability for each state. If it could be either, it is a state.
         """
-        if is_hashable(start) and start in self._positions:
-            start = {start: 1.0}
-        return algebra.advance(
-            read_distribution(start, self._states), self._Q, whole_number(h, "h")
-        )
+        start = read_distribution(start, self._states)
+        return algebra.advance(start, self._Q, whole_number(h, "h"))
 
     def transition_probability(self, source: Hashable, target: Hashable, h: float = 1) -> float:
-        """Return the probability of being at `target` exactly h steps after `source`."""
-        i, j = self._position(source), self._position(target)
+        """Return Q^h[source, target], the probability of being at `target` h steps after `source`.
+
+        >>> MarkovChain.ring(5).transition_probability(1, 3, h=2)
+        0.25
+        """
+        i, j = positions([source, target], self._states)
         return float(self.distribution(self._states[i], h)[j])
 
     def path_probability(self, path: Iterable[Hashable]) -> float:
-        """Return the probability of following `path`, given a start at its first state."""
-        positions = [self._position(state) for state in path] if isinstance(path, Iterable) else []
-        if not positions:
+        """Return Q[x1, x2] * Q[x2, x3] * ..., the probability of `path` given its first state.
+
+        >>> MarkovChain.ring(5).path_probability([2, 1, 2, 3])
+        0.125
+        """
+        visited = positions(path, self._states) if isinstance(path, Iterable) else []
+        if not visited:
             raise ValueError(f"path must be a list of one or more states, not {brief(path)}.")
-        return math.prod((self._Q.item(step) for step in pairwise(positions)), start=1.0)
+        return math.prod((self._Q.item(step) for step in pairwise(visited)), start=1.0)
 
     def stationary(self) -> NDArray[np.float64]:
-        """Return the distribution that a step leaves unchanged; explain if there are several."""
+        """Return the distribution pi that a step leaves unchanged: pi @ Q = pi.
+
+        >>> weather = MarkovChain([[0.9, 0.1], [0.3, 0.7]], states=["sun", "rain"])
+        >>> weather.stationary()
+        array([0.75, 0.25])
+        >>> weather.stationary() @ weather.Q
+        array([0.75, 0.25])
+
+        Each closed class has one such pi, so a chain with several gets an error that names them.
+        The equations are solved by elimination, in `mclib.numerics.algebra`.
+        """
         if len(closed := self._closed_classes) > 1:
             raise ValueError(
                 "This chain has more than one stationary distribution, so the long run depends "
@@ -136,24 +180,45 @@ class MarkovChain:
         return self.stationary_distributions().ravel()
 
     def stationary_distributions(self) -> NDArray[np.float64]:
-        """Return a row for each closed class. Every stationary distribution is a mix of them."""
+        """Return a row for each closed class. Every stationary distribution is a mix of them.
+
+        >>> MarkovChain([[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]]).stationary_distributions()
+        array([[1., 0., 0.],
+               [0., 0., 1.]])
+        """
         rows = np.zeros((len(self._closed_classes), len(self._Q)))
         for row, members in zip(rows, self._closed_classes, strict=True):
             row[members] = algebra.stationary_distribution(self._Q[np.ix_(members, members)])
         return rows
 
     def simulate(self, n: float, start: Hashable = None, rng: Randomness = None) -> NDArray[Any]:
-        """Return n states, beginning with `start`, which is by default the first state.
+        """Return n states: `start`, and then each drawn from the row of Q for the one before.
 
-        For one seed a longer run begins with the shorter one. With `r_rng` the path is the one
-        that R gives when each step is `sample.int(k, size=1, prob=Q[x, ])`, unless a row has
-        over 200 sizeable entries, where R changes method.
+        >>> MarkovChain.ring(5).simulate(8, start=1, rng=1).tolist()
+        [1, 5, 4, 3, 4, 3, 2, 3]
+
+        By default `start` is the first state. For one seed a longer run begins with the shorter
+        one. With `r_rng` the path is the one that R gives when each step is
+        `sample.int(k, size=1, prob=Q[x, ])`, unless a row has over 200 sizeable entries, where R
+        changes method.
         """
-        labels = label_array(self._states)
+        rng = as_generator(rng)
+        rows = self._r_rows if isinstance(rng, RGenerator) else self._numpy_rows
+
+        def walk(state: int, uniforms: NDArray[np.float64]) -> NDArray[np.intp]:
+            path = []
+            for u in uniforms.tolist():
+                # Go to the first state at which the row's running total reaches u.
+                next_states, running_total = rows[state]
+                state = next_states[bisect_left(running_total, u)]
+                path.append(state)
+            return np.fromiter(path, np.intp, len(path))
+
         # Long names take more room than numbers, so fewer of them fit in the same memory.
-        n = whole_number(n, "n", 1, MAX_STEPS * 8 // max(labels.itemsize, 8))
-        first = self._positions.get(None, 0) if start is None else self._position(start)
-        return long_runs.simulate(self._Q, labels, n, first, as_generator(rng))
+        n = whole_number(n, "n", 1, MAX_STEPS * 8 // max(self._labels.itemsize, 8))
+        first = 0 if start is None else position(start, self._states)
+        shortcut = long_runs.table_walker(rows, n)  # the same path, for a long run of a small chain
+        return long_runs.run(shortcut or walk, first, n, rng, self._labels)
 
     def __repr__(self) -> str:
         return display.as_text(self._Q, self._states)
@@ -168,11 +233,6 @@ class MarkovChain:
     @cached_property
     def _closed_classes(self) -> list[NDArray[np.intp]]:
         return [members for members in self._classes if structure.is_closed(self._Q, members)]
-
-    def _position(self, state: Hashable) -> int:
-        if not is_hashable(state) or state not in self._positions:
-            raise unknown_state(state, self._states)
-        return self._positions[state]
 
     def _describe(self, classes: list[NDArray[np.intp]]) -> str:
         return listing([f"[{named(self._states[i] for i in members)}]" for members in classes])

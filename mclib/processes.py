@@ -5,42 +5,35 @@ from numpy.typing import NDArray
 
 from mclib.inputs.numbers import MAX_STEPS, finite_number, whole_number
 from mclib.inputs.randomness import Randomness, as_generator
+from mclib.numerics import long_runs
 
-_CHUNK = 2**17  # steps at a time: few enough to stay in the processor's cache
+_SHORT_RUN = 1_500  # values; those after them come from the same rule, in a quicker form
 
 
 def ar1(n: float, phi: float, start: float = 0.0, rng: Randomness = None) -> NDArray[np.float64]:
     """Simulate n values of x[t] = phi * x[t - 1] + N(0, 1), the first being `start`.
 
+    With phi = 0.5, a start at 100 fades by half at each step, give or take the noise:
+
+    >>> ar1(5, phi=0.5, start=100, rng=1).round(1).tolist()
+    [100.0, 50.3, 26.0, 13.3, 5.4]
+
     phi = 1 is the random walk, and only -1 < phi < 1 has a stationary distribution.
     Exactly n - 1 normals are drawn, and for one seed a longer run begins with the shorter one.
     """
-    path = np.empty(whole_number(n, "n", 1, MAX_STEPS))
-    phi = finite_number(phi, "phi")
-    path[0] = finite_number(start, "start")
-    generator = as_generator(rng)
-    for first in range(0, len(path) - 1, _CHUNK):
-        chunk = path[first : first + _CHUNK + 1]  # begins with the last finished value
-        chunk[1:] = generator.normal(size=len(chunk) - 1)
-        with np.errstate(all="ignore"):
-            _accumulate(chunk, phi)
-        if abs(phi) > 1 and not (finite := np.isfinite(chunk)).all():
-            raise ValueError(
-                f"With phi = {phi} the chain explodes: after {first + finite.argmin():,} values "
-                "it is too large for the computer to hold. Use a smaller n, or a phi from -1 to 1."
-            )
+    n, phi = whole_number(n, "n", 1, MAX_STEPS), finite_number(phi, "phi")
+    rng = as_generator(rng)
+
+    x = [finite_number(start, "start")]
+    for noise in rng.normal(size=min(n, _SHORT_RUN) - 1).tolist():
+        x.append(phi * x[-1] + noise)
+
+    path = np.empty(n)
+    path[: len(x)] = x
+    long_runs.continue_ar1(path[len(x) - 1 :], phi, rng)
+    if not np.isfinite(path[-1]):
+        raise ValueError(
+            f"With phi = {phi} the chain explodes: after {np.isfinite(path).argmin():,} values "
+            "it is too large for the computer to hold. Use a smaller n, or a phi from -1 to 1."
+        )
     return path
-
-
-def _accumulate(x: NDArray[np.float64], phi: float) -> None:
-    """Do `x[t] += phi * x[t - 1]` for t = 1, 2, ... in turn, without a Python loop.
-
-    Every second value of an AR(1) chain is itself an AR(1) chain, with coefficient phi².
-    Solve that one, then fill in the values between.
-    """
-    if len(x) > 1:
-        odd = phi * x[:-1:2]
-        odd += x[1::2]
-        _accumulate(odd, phi * phi)
-        x[1::2] = odd
-        x[2::2] += phi * x[1:-1:2]

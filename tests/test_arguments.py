@@ -83,7 +83,9 @@ def test_no_seed_gives_fresh_randomness():
     assert as_generator(None).random() != as_generator(None).random()
 
 
-@pytest.mark.parametrize("rng", [-1, 1.5, np.nan, [1, -2], [0.5], "1", np.random, np.random.default_rng])
+@pytest.mark.parametrize(
+    "rng", [-1, 1.5, np.nan, [1, -2], [0.5], "1", np.random, np.random.default_rng]
+)
 def test_a_wrong_rng_is_told_the_choices(rng):
     with pytest.raises(ValueError, match=r"rng must be a seed.*r_rng"):
         as_generator(rng)

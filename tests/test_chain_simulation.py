@@ -1,7 +1,9 @@
 """Simulated paths, against a plain loop over the same uniforms and the lesson's R output."""
 
+import pickle
 import subprocess
 import sys
+import tracemalloc
 from bisect import bisect_left
 
 import numpy as np
@@ -73,7 +75,19 @@ def test_rs_stream_gives_the_path_of_one_weighted_choice_a_step(name):
     expected = [1]
     for _ in range(599):
         expected.append(rng.choice(len(chain.Q), p=chain.Q[expected[-1] - 1]) + 1)
-    assert_array_equal(chain.simulate(600, rng=r_rng(1)), expected)
+    for n in (600, 5000):
+        assert_array_equal(chain.simulate(n, rng=r_rng(1))[:600], expected)
+
+
+@pytest.mark.parametrize("make", [np.random.default_rng, r_rng])
+def test_a_short_run_of_a_large_chain_touches_few_rows(make):
+    chain, rng = random_chain(1000, 1000), make(1)
+    tracemalloc.start()
+    path = chain.simulate(10, rng=rng)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < chain.Q.nbytes / 20
+    assert_array_equal(pickle.loads(pickle.dumps(chain)).simulate(10, rng=make(1)), path)
 
 
 @pytest.mark.parametrize("make", [np.random.default_rng, r_rng])

@@ -43,7 +43,7 @@ def test_draws_one_normal_a_step(make, n):
 @pytest.mark.parametrize("phi", [-0.6, 0.999, 1])
 def test_a_longer_run_begins_with_the_shorter_one(phi):
     long = ar1(3e5, phi, rng=1)
-    for n in (1, 2, 7, 1000, 2**17, 2**17 + 1, 2**17 + 2, 200_001):
+    for n in (1, 2, 7, 1500, 1501, 1502, 2**17 + 1499, 2**17 + 1500, 2**17 + 1501, 200_001):
         assert_array_equal(ar1(n, phi, rng=1), long[:n])
 
 
@@ -52,6 +52,8 @@ def test_an_explosive_chain_runs_until_it_overflows(phi):
     assert_allclose(ar1(1000, phi, rng=1), by_definition(1000, phi, 0.0, seed=1), rtol=1e-9)
     with pytest.raises(ValueError, match=r"explodes: after 1,02\d values"):
         ar1(2000, phi, rng=1)
+    with pytest.raises(ValueError, match=r"explodes: after 7[01],\d\d\d values"):
+        ar1(10**6, 0.505 * phi, rng=1)  # 1.01 ** 71,333 is the largest float
 
 
 @pytest.mark.parametrize(

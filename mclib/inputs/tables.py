@@ -106,12 +106,12 @@ def _from_dicts(Q: Mapping[Any, Any], states: States | None) -> tuple[Floats, St
 def _from_data_frame(frame: Any, states: States | None) -> tuple[Floats, States]:
     """pandas numbers an axis that has no labels, so 0, 1, 2, ... may or may not be states."""
     no_rows, no_columns = (
-        axis.name is None and getattr(axis, "start", None) == 0 for axis in frame.axes
+        axis.name is None and list(axis) == list(range(len(axis))) for axis in frame.axes
     )
     if no_rows and no_columns:
-        if states is None or set(states) == set(frame.index):
-            return _by_label(frame, states)
-        return _by_position(frame.to_numpy(), states)
+        matrix, numbers = _by_position(frame.to_numpy(), tuple(frame.index))
+        if states is None or set(states) != set(numbers):
+            return _by_position(matrix, numbers if states is None else states)
     frame = frame.dropna(how="all").dropna(how="all", axis="columns")  # a sheet's empty edges
     headings = [names.key(heading) for heading in frame.columns]
     if no_rows and headings and isinstance(headings[0], str):

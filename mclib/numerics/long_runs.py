@@ -1,17 +1,18 @@
-"""Simulate a chain: one uniform draw a step, by inversion of the current state's row.
+"""What makes long simulations quick. The plain loops in markov.py and processes.py define them.
 
-Each step waits for the one before, which suits neither Python nor NumPy. So where the chain is
+Each step waits for the one before, which suits neither Python nor NumPy. So where a chain is
 simple enough, runs of steps are looked up in a table. The path is the same either way.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from array import array
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mclib.inputs.randomness import Generator
-from mclib.rstream import RGenerator, choice_intervals
+from mclib.rstream import choice_intervals
 
 Floats: TypeAlias = NDArray[np.float64]
 Positions: TypeAlias = NDArray[np.intp]
@@ -19,25 +20,41 @@ Positions: TypeAlias = NDArray[np.intp]
 Walker: TypeAlias = Callable[[int, Floats], Positions]
 
 # These sizes were chosen by timing, and none of them affects the path.
-_CHUNK = 2**17  # steps at a time
-_PARTS = 256  # equal parts of (0, 1); a part's number must fit in a byte
-_MAX_LETTERS = 128  # so must a letter
+_CHUNK = 2**17  # steps at a time: few enough to stay in the processor's cache
+_SHORT_RUN = 2_000  # steps
+_SHORT_ROW = 100  # possible steps; lists are quicker to search, but arrays take less room
+_MAX_LETTERS = 128  # a letter must fit in a byte
 _MAX_WALKS = 2**16  # rows in the table of walks, unless words have only one letter
 _BLOCK = 32  # words in a block
 _FEW_STATES = 32  # above this, trying every start state costs more than a Python loop
 
 
-class Row(NamedTuple):
-    """A uniform u picks the first target with upper >= u. Impossible steps are left out."""
+class Rows(dict[int, tuple[Sequence[int], Sequence[float]]]):
+    """Each state's possible next states and the running total of their probabilities.
 
-    targets: Positions
-    upper: Floats
+    A row is prepared when it is first asked for. R puts the likeliest next state first.
+    """
+
+    def __init__(self, Q: Floats, in_r_order: bool) -> None:
+        self.Q, self._in_r_order = Q, in_r_order
+
+    def __missing__(self, state: int) -> tuple[Sequence[int], Sequence[float]]:
+        p = self.Q[state]
+        if self._in_r_order:
+            targets, totals = choice_intervals(p)
+        else:
+            targets = (p > 0).nonzero()[0]
+            totals = np.minimum(p[targets].cumsum(), 1)
+            totals[-1] = 1  # a total that rounded to just under 1 would leave some uniforms out
+        if len(targets) <= _SHORT_ROW:
+            self[state] = targets.tolist(), totals.tolist()
+        else:
+            self[state] = array("h", targets.astype("h").tobytes()), array("d", totals.tobytes())
+        return self[state]
 
 
-def simulate(Q: Floats, labels: NDArray[Any], n: int, state: int, rng: Generator) -> NDArray[Any]:
-    """Return the labels of n states, the first at position `state`, using n - 1 uniforms."""
-    rows = [Row(*choice_intervals(p)) if isinstance(rng, RGenerator) else _row(p) for p in Q]
-    walk = _table_walker(rows, n) or _stepwise_walker(rows)
+def run(walk: Walker, state: int, n: int, rng: Generator, labels: NDArray[Any]) -> NDArray[Any]:
+    """Return the labels of n states. Walking in chunks needs little memory beside the result."""
     path = np.empty(n, dtype=labels.dtype)
     path[0] = labels[state]
     for first in range(1, n, _CHUNK):
@@ -48,59 +65,25 @@ def simulate(Q: Floats, labels: NDArray[Any], n: int, state: int, rng: Generator
     return path
 
 
-def _row(p: Floats) -> Row:
-    targets = (p > 0).nonzero()[0]
-    upper = np.minimum(p[targets].cumsum(), 1)
-    upper[-1] = 1  # a total that rounded to just under 1 would leave some uniforms unclaimed
-    return Row(targets, upper)
+def table_walker(rows: Rows, n: int) -> Walker | None:
+    """Walk by table, or return None if n steps would not repay the making of the table.
 
-
-def _stepwise_walker(rows: list[Row]) -> Walker:
-    """Walk one step a turn, by indexed search.
-
-    The part of (0, 1) that a uniform falls in usually settles the step. If it does not, it tells
-    where in the row to begin looking.
-    """
-    edges = np.arange(_PARTS + 1) / _PARTS
-    outcomes = np.array([*range(len(rows)), None])  # shared objects stay in the processor's cache
-    settled, searches = [], []
-    for targets, upper in rows:
-        at = upper.searchsorted(edges).astype(np.int16)
-        settled.append(outcomes[np.where(at[:-1] == at[1:], targets[at[1:]], -1)].tolist())
-        searches.append((at.data, upper.data, targets.data))  # quicker to index than arrays
-
-    def walk(state: int, uniforms: Floats) -> Positions:
-        steps = []
-        parts = (uniforms * _PARTS).astype(np.uint8).tobytes()
-        for part, u in zip(parts, uniforms.data, strict=True):
-            target = settled[state][part]
-            if target is None:
-                begin, upper, targets = searches[state]
-                i = begin[part]
-                while upper[i] < u:
-                    i += 1
-                target = targets[i]
-            steps.append(state := target)
-        return np.fromiter(steps, dtype=np.intp, count=len(steps))
-
-    return walk
-
-
-def _table_walker(rows: list[Row], n: int) -> Walker | None:
-    """Walk by table, or return None if the table would not repay its making.
-
-    The bounds of all rows together cut (0, 1) into intervals, the "letters". Whatever the state,
+    The totals of all rows together cut (0, 1) into intervals, the "letters". Whatever the state,
     a uniform's letter settles the step, so a "word" of several letters settles several steps.
     """
-    if max(len(row.upper) for row in rows) > _MAX_LETTERS:
+    k = len(rows.Q)
+    if n < max(_SHORT_RUN, k * k):
         return None
-    bounds = np.unique(np.concatenate([row.upper for row in rows]))
-    k, letters = len(rows), len(bounds)
-    if letters > _MAX_LETTERS or k * letters > n:
-        return None
+    cuts: set[float] = set()
+    for state in range(k):
+        cuts.update(rows[state][1])
+        if len(cuts) > _MAX_LETTERS:
+            return None
+    bounds = np.array(sorted(cuts))
+    step = np.array([np.take(rows[i][0], np.searchsorted(rows[i][1], bounds)) for i in range(k)])
     room = min(n // 16, _MAX_WALKS)
-    length = max((size for size in range(2, 9) if k * letters**size <= room), default=1)
-    walks = _all_walks(np.array([t[upper.searchsorted(bounds)] for t, upper in rows]), length)
+    length = max((size for size in range(2, 9) if k * len(bounds) ** size <= room), default=1)
+    walks = _all_walks(step, length)
     ends = walks[:, -1].copy()
 
     def walk(state: int, uniforms: Floats) -> Positions:
@@ -158,3 +141,29 @@ def _starts_in_turn(words: Positions, ends: Positions, state: int) -> Positions:
     end_of = ends.data
     starts = [state] + [state := end_of[word + state] for word in words[:-1].data]
     return np.fromiter(starts, dtype=np.intp, count=len(starts))
+
+
+def continue_ar1(path: Floats, phi: float, rng: Generator) -> None:
+    """Fill in the AR(1) values that follow path[0]."""
+    for first in range(0, len(path) - 1, _CHUNK):
+        chunk = path[first : first + _CHUNK + 1]  # begins with the last finished value
+        chunk[1:] = rng.normal(size=len(chunk) - 1)
+        with np.errstate(all="ignore"):  # the caller reports a chain that overflows
+            _accumulate(chunk, phi)
+        if not np.isfinite(chunk[-1]):
+            path[first + len(chunk) :] = chunk[-1]
+            return
+
+
+def _accumulate(x: Floats, phi: float) -> None:
+    """Do `x[t] += phi * x[t - 1]` for t = 1, 2, ... in turn, without a Python loop.
+
+    Every second value of an AR(1) chain is itself an AR(1) chain, with coefficient phi².
+    Solve that one, then fill in the values between.
+    """
+    if len(x) > 1:
+        odd = phi * x[:-1:2]
+        odd += x[1::2]
+        _accumulate(odd, phi * phi)
+        x[1::2] = odd
+        x[2::2] += phi * x[1:-1:2]

@@ -113,12 +113,17 @@ def _normalized(weights: Floats) -> Floats:
 
 
 def _heaviest_first(p: Floats) -> tuple[Indices, Floats]:
-    """The possible outcomes and their weights, with ties in the order that R leaves them.
+    """The possible outcomes and their weights, with ties in the order that R leaves them."""
+    outcomes = np.flatnonzero(p)
+    outcomes = outcomes[np.argsort(-p[outcomes])].astype(np.int64)
+    if not np.diff(p[outcomes]).all():  # without ties, every way of sorting gives this order
+        outcomes[:] = _heapsort(p.tolist())[: len(outcomes)]
+    return outcomes, p[outcomes]
 
-    That is the order of heapsort (Williams 1964; Knuth's Algorithm 5.2.3H), which is not stable.
-    """
-    weights: list[float] = p.tolist()
-    heap = list(range(p.size))
+
+def _heapsort(weights: list[float]) -> list[int]:
+    """Positions by falling weight (Williams 1964; Knuth's Algorithm 5.2.3H). It is not stable."""
+    heap = list(range(size := len(weights)))
 
     def sink(outcome: int, hole: int, end: int) -> None:
         while (child := 2 * hole + 1) < end:
@@ -129,10 +134,9 @@ def _heaviest_first(p: Floats) -> tuple[Indices, Floats]:
             heap[hole], hole = heap[child], child
         heap[hole] = outcome
 
-    for root in reversed(range(p.size // 2)):
-        sink(heap[root], root, p.size)
-    for end in reversed(range(1, p.size)):
+    for root in reversed(range(size // 2)):
+        sink(heap[root], root, size)
+    for end in reversed(range(1, size)):
         displaced, heap[end] = heap[end], heap[0]
         sink(displaced, 0, end)
-    outcomes = np.array(heap[: np.count_nonzero(p)], dtype=np.int64)
-    return outcomes, p[outcomes]
+    return heap
