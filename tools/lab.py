@@ -8,13 +8,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from ast import literal_eval
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 CHROMIUM = shutil.which("chromium")
@@ -23,18 +24,28 @@ _OPEN = """async path => {
   const panel = await jupyterapp.commands.execute("docmanager:open", {path});
   await panel.sessionContext.ready;
   jupyterapp.shell.activateById(panel.id);
+  // JupyterLab would otherwise leave cells that are out of view off the page.
+  panel.content.notebookConfig = {...panel.content.notebookConfig, windowingMode: "none"};
 }"""
 _CLOSE = """async () => {
   const panel = jupyterapp.shell.currentWidget;
   await panel.sessionContext.shutdown();
   panel.dispose();
 }"""
-_RUN_ALL = """async () => {
-  const panel = jupyterapp.shell.currentWidget;
-  // JupyterLab would otherwise leave cells that are out of view off the page.
-  panel.content.notebookConfig = {...panel.content.notebookConfig, windowingMode: "none"};
-  await jupyterapp.commands.execute("notebook:run-all-cells");
+_START_LAST_CELL = """code => {
+  const notebook = jupyterapp.shell.currentWidget.content;
+  notebook.activeCellIndex = notebook.widgets.length - 1;
+  notebook.activeCell.model.sharedModel.setSource(code);
+  jupyterapp.commands.execute("notebook:run-cell");
 }"""
+_ASK = """async value => {
+  const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+  const reply = await kernel.requestExecute({code: "", user_expressions: {value}}).done;
+  return reply.content.user_expressions.value;
+}"""
+_WIDGETS_ARE_READY = """() => !document.body.innerText.includes("Loading widget") &&
+  [...document.querySelectorAll(".mclib-explorer")].every(e => e.querySelector("[role=textbox]"))
+"""
 _KERNEL_IS_READY = """() =>
   window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === "idle"
 """
@@ -44,34 +55,62 @@ class Lab:
     """A server in a scratch folder, so that no notebook of the user's is ever written to."""
 
     def __init__(self, folder: Path, page: Page) -> None:
-        self._folder, self._page = folder, page
+        self.folder, self.page = folder, page
 
     @contextmanager
-    def run(self, source: Path | list[str]) -> Iterator[Page]:
+    def open(self, name: str) -> Iterator[Page]:
+        """Open a notebook that is in the folder, and start its kernel."""
+        self.page.evaluate(_OPEN, name)
+        self.page.wait_for_function(_KERNEL_IS_READY, timeout=120_000)
+        try:
+            yield self.page
+        finally:
+            self.page.evaluate(_CLOSE)
+
+    @contextmanager
+    def run(self, source: Path | list[str], name: str = "") -> Iterator[Page]:
         """Open a copy of a notebook, or one made of these code cells, and run it all."""
-        name = secrets.token_hex(4)
+        name = name or f"{secrets.token_hex(4)}.ipynb"
         if isinstance(source, Path):
             notebook = nbformat.read(source, 4)
         else:
             notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, source)])
             notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(notebook, self._folder / f"{name}.ipynb")
-        page = self._page
-        page.evaluate(_OPEN, f"{name}.ipynb")
-        page.wait_for_function(_KERNEL_IS_READY, timeout=120_000)
-        try:
-            page.evaluate(_RUN_ALL)
-            page.wait_for_function("!document.body.innerText.includes('Loading widget')")
+        nbformat.write(notebook, self.folder / name)
+        with self.open(name) as page:
+            self.run_all()
             yield page
-        finally:
-            page.evaluate(_CLOSE)
+
+    def run_all(self) -> None:
+        self.command("notebook:run-all-cells")
+        self.page.wait_for_function(_WIDGETS_ARE_READY)
+
+    def command(self, name: str) -> None:
+        self.page.evaluate("async name => { await jupyterapp.commands.execute(name); }", name)
+
+    def start_last_cell(self, code: str) -> None:
+        """Put code in the last cell and run it, without waiting."""
+        self.page.evaluate(_START_LAST_CELL, code)
+
+    def ask(self, expression: str) -> Any:
+        """Evaluate Python in the notebook's kernel. The value must suit JSON."""
+        reply = self.page.evaluate(_ASK, f"__import__('json').dumps({expression})")
+        if reply["status"] != "ok":
+            raise RuntimeError(f"{reply['ename']}: {reply['evalue']}")
+        return json.loads(literal_eval(reply["data"]["text/plain"]))
 
 
 @contextmanager
-def jupyterlab(width: int = 1300) -> Iterator[Lab]:
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        folder = Path(scratch)
-        home = folder / ".jupyter"
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@contextmanager
+def jupyterlab(
+    browser: Browser, folder: Path, size: tuple[int, int] = (1100, 1000)
+) -> Iterator[Lab]:
+    with tempfile.TemporaryDirectory() as home:
         private = ["CONFIG_DIR", "RUNTIME_DIR", "DATA_DIR"]
         server = subprocess.Popen(
             [
@@ -83,16 +122,15 @@ def jupyterlab(width: int = 1300) -> Iterator[Lab]:
                 "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             ],
             cwd=folder,
-            env=os.environ | {f"JUPYTER_{name}": str(home) for name in private},
+            env=os.environ | {f"JUPYTER_{name}": home for name in private},
             stderr=subprocess.DEVNULL,
         )
         try:
-            browser = playwright.chromium.launch(executable_path=CHROMIUM)
-            page = browser.new_page(viewport={"width": width, "height": 1000})
-            details = _wait_for_details(server, home)
-            page.goto(f"{details['url']}lab?token={details['token']}")
-            page.locator(".jp-Launcher").wait_for(timeout=120_000)
-            yield Lab(folder, page)
+            with browser.new_page(viewport={"width": size[0], "height": size[1]}) as page:
+                details = _wait_for_details(server, Path(home))
+                page.goto(f"{details['url']}lab?token={details['token']}")
+                page.locator(".jp-Launcher").wait_for(timeout=120_000)
+                yield Lab(folder, page)
         finally:
             server.terminate()
             server.wait(60)

@@ -46,7 +46,7 @@ def ring(step: float = 12, p: float = 0.5, seed: float = 34) -> Explorer:
             margins={"diagram": NO_MARGINS, "path": (0.64, 0.5, 0.16, 0.1)},
         ),
         {"step": steps, "p": controls.real("P(heads)", p, 0, 1, 0.02), "seed": controls.seed(seed)},
-        extras=controls.player(steps.widget),
+        extras=controls.player(steps),
     )
 
 
@@ -86,7 +86,7 @@ def settling(h: float = 5, size: float = 5, start: float = 1) -> Explorer:
     """Q^h for a ring of any size, and how far one start's row is from the stationary law."""
 
     def draw(panels: Panels, h: int, size: int, start: int) -> Floats:
-        chain = _ring(size)
+        chain, start = _ring(size), (start - 1) % size + 1
         power = chain.power(h)
         plot.heatmap(power, chain.states, ax=panels["heatmap"])
         row, stationary = power[start - 1], chain.stationary()
@@ -99,8 +99,7 @@ def settling(h: float = 5, size: float = 5, start: float = 1) -> Explorer:
         return power
 
     sizes = controls.whole("ring size", size, 3, LARGEST_RING)
-    starts = controls.whole("start", start, 1, sizes.value)
-    sizes.watch(lambda: setattr(starts.widget, "max", sizes.value))
+    starts = controls.whole("start", start, 1, LARGEST_RING)
     return Explorer(
         draw,
         Layout([["heatmap", "row"], ["heatmap", "distance"]], [1.85, 1.85], widths=[6, 5], lines=1),

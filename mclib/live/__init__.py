@@ -1,6 +1,7 @@
 """What makes a figure live. The explorers in `mclib.explore` are all built on this."""
 
-from mclib.live.explorer import Explorer, Panels
+from mclib.live.explorer import Explorer
 from mclib.live.layout import Layout, table
+from mclib.live.stage import Panels
 
 __all__ = ["Explorer", "Layout", "Panels", "table"]

@@ -1,150 +1,159 @@
-"""Sliders that refuse a value they cannot show, where ipywidgets would quietly clamp it."""
+"""The controls of an explorer.
 
-from collections.abc import Callable, Iterable
+Every slider moves along a list of stops. A value between them, typed or set from Python, becomes
+one more stop, where ipywidgets' numeric sliders would quietly round or clamp it.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from typing import Any, Protocol
 
 import ipywidgets as widgets
-import numpy as np
-from traitlets import CFloat, CInt, Int
 
-from mclib.inputs.numbers import finite_number, whole_number
+from mclib.inputs.labels import unknown_state
+from mclib.inputs.numbers import finite_number, read_number, whole_number
 
 LARGEST_SEED = 2**31 - 1  # R's
-
-
-# By default the kernel echoes each move back to the browser, which delays the picture behind it.
-class _IntSlider(widgets.IntSlider):  # type: ignore[misc]
-    value = CInt().tag(sync=True, echo_update=False)
-
-
-class _FloatSlider(widgets.FloatSlider):  # type: ignore[misc]
-    value = CFloat().tag(sync=True, echo_update=False)
-
-
-class _SelectionSlider(widgets.SelectionSlider):  # type: ignore[misc]
-    index = Int().tag(sync=True, echo_update=False)
+MOST_STOPS = 500  # a track has fewer pixels than this
 
 
 class Control(Protocol):
+    """The browser knows a control only by the text that each of its `fields` shows."""
+
     widget: widgets.Widget
+    fields: list[widgets.Widget]
     value: Any
 
-    def watch(self, callback: Callable[[], None]) -> None: ...
+    def read(self, texts: Sequence[str]) -> Any:
+        """Return the value that the control has when its fields show `texts`."""
 
 
 class Slider:
-    """One of ipywidgets' sliders. `accept` checks a value from Python and makes room for it."""
+    """One of ipywidgets' sliders. `accept` checks a value, and `label` writes it."""
 
-    def __init__(self, widget: widgets.Widget, accept: Callable[[Any], Any], value: Any) -> None:
-        self.widget, self._accept = widget, accept
-        try:
-            self.value = value
-        except ValueError:
-            widget.close()
-            raise
+    def __init__(
+        self,
+        name: str,
+        value: Any,
+        stops: Iterable[Any],
+        accept: Callable[[Any], Any],
+        label: Callable[[Any], str] = str,
+    ) -> None:
+        self._accept, self._label = accept, label
+        value = accept(value)
+        self.widget = widgets.SelectionSlider(
+            options=[(label(stop), stop) for stop in stops], description=name
+        )
+        self.fields = [self.widget]
+        self.value = value
+
+    @property
+    def stops(self) -> list[Any]:
+        return [stop for _, stop in self.widget.options]
 
     @property
     def value(self) -> Any:
-        value = self.widget.value
-        # The browser adds up steps of 0.01 in binary; twelve digits undo that.
-        return float(f"{value:.12g}") if isinstance(value, float) else value
+        return self.widget.value
 
     @value.setter
     def value(self, value: Any) -> None:
-        self.widget.value = self._accept(value)
+        if (value := self._accept(value)) not in self.stops:
+            # The browser must have the longer track before the handle moves, or it clamps it.
+            with self.widget.hold_sync():
+                index = self.widget.index
+                self.widget.options = [(self._label(s), s) for s in sorted([*self.stops, value])]
+                self.widget.index = index
+        self.widget.index = self.stops.index(value)
 
-    def watch(self, callback: Callable[[], None]) -> None:
-        self.widget.observe(lambda _: callback(), "value")
+    def read(self, texts: Sequence[str]) -> Any:
+        """Return the stop that has this label, or else the number that was typed."""
+        (text,), stops = texts, dict(self.widget.options)
+        if text in stops:
+            return stops[text]
+        try:
+            return read_number(text)
+        except ValueError:
+            raise ValueError(f"“{text}” is not a value of {self.widget.description}.") from None
 
 
-def whole(name: str, value: float, low: int, high: int) -> Slider:
-    widget = _IntSlider(min=low, max=high, **_look(name))
-    return Slider(widget, lambda v: whole_number(v, name, widget.min, widget.max), value)
+def whole(name: str, value: float, low: int, high: int, stops: Iterable[int] = ()) -> Slider:
+    """Whole numbers from `low` to `high`. Dragging visits them all, or only those in `stops`."""
+    accept = partial(whole_number, name=name, minimum=low, maximum=high)
+    stops = stops or [*range(low, high, math.ceil((high - low + 1) / MOST_STOPS)), high]
+    return Slider(name, value, stops, accept)
 
 
 def real(name: str, value: float, low: float, high: float, step: float) -> Slider:
-    decimals = len(f"{step:.10f}".rstrip("0").partition(".")[2])
-    widget = _FloatSlider(
-        min=low, max=high, step=step, readout_format=f".{decimals}f", **_look(name)
-    )
+    """Numbers from `low` to `high`, with a stop at every `step`."""
+    if not (step > 0 and low < high):
+        raise ValueError(f"{name} needs low < high and a step above 0, not {low, high, step}.")
+    decimals = next(d for d in range(324) if math.isclose(round(step, d), step))
+    count = math.floor((high - low) / step + 1e-9)
+    stops = [
+        round(low + i * step, decimals + 6) + 0.0  # adding zero turns -0 into 0
+        for i in range(0, count + 1, math.ceil((count + 1) / MOST_STOPS))
+    ]
 
-    def accept(value: Any) -> float:
-        if not low <= (number := finite_number(value, name)) <= high:
-            raise ValueError(f"{name} must be from {low:g} to {high:g}, not {number:g}.")
-        return number
+    def label(number: float) -> str:
+        return f"{number:.{decimals}f}" if round(number, decimals) == number else repr(number)
 
-    return Slider(widget, accept, value)
-
-
-def seed(value: float) -> Slider:
-    widget = _IntSlider(min=0, max=200, **_look("seed"))
-
-    def accept(value: Any) -> int:
-        number = whole_number(value, "seed", 0, LARGEST_SEED)
-        widget.max = max(widget.max, number)
-        return number
-
-    return Slider(widget, accept, value)
+    return Slider(name, value, stops, partial(_within, name, low, high), label)
 
 
 def logarithmic(name: str, value: float, low: float, high: float) -> Slider:
     """Round values, evenly spread on a log scale. They are whole numbers if `low` is an int."""
-    counting = isinstance(low, int)
-    widget = _SelectionSlider(options=_options(round_steps(low, high)), **_look(name))
+    if not 0 < low < high:
+        raise ValueError(f"{name} needs 0 < low < high, not {low} and {high}.")
 
     def accept(value: Any) -> float:
-        number = whole_number(value, name) if counting else finite_number(value, name)
-        if not low <= number <= high:
-            raise ValueError(f"{name} must be from {low:,} to {high:,}, not {number:,}.")
-        if number not in (stops := [stop for _, stop in widget.options]):
-            widget.options = _options([*stops, number])
-        return number
+        number = _within(name, low, high, value)
+        return whole_number(number, name) if isinstance(low, int) else number
 
-    return Slider(widget, accept, value)
+    return Slider(name, value, round_steps(low, high), accept, "{:,}".format)
 
 
-def state(name: str, value: Any, states: tuple[Any, ...]) -> Slider:
-    widget = _SelectionSlider(options=[(str(s), s) for s in states], **_look(name))
+def seed(value: float) -> Slider:
+    """Seeds from 0 to 200. Any other can be typed."""
+    return whole("seed", value, 0, LARGEST_SEED, range(201))
 
-    def accept(value: Any) -> Any:
+
+def state(name: str, value: Hashable, states: Sequence[Hashable]) -> Slider:
+    """One of `states`, or of any other list of choices."""
+
+    def accept(value: Hashable) -> Hashable:
         if value not in states:
-            raise ValueError(f"{name} must be one of the chain's states, not {value!r}.")
+            raise unknown_state(value, tuple(states))
         return value
 
-    return Slider(widget, accept, value)
+    return Slider(name, value, states, accept)
 
 
-def player(slider: widgets.IntSlider) -> list[widgets.Widget]:
-    """Play, pause and single-step buttons for a slider."""
-    play = widgets.Play(
-        slider.value, min=slider.min, max=slider.max, interval=400, show_repeat=False
-    )
-    play.link = widgets.jslink((play, "value"), (slider, "value"))  # kept, to be closed with it
-    buttons = [play]
-    for text, change in ("Step back", -1), ("Step forward", 1):
-        button = widgets.Button(description=text, layout={"width": "auto"})
-        button.on_click(lambda _, change=change: setattr(slider, "value", slider.value + change))
-        buttons.append(button)
-    return buttons
+def player(slider: Slider) -> list[widgets.Widget]:
+    """Play, pause and single-step buttons for a slider, to pass to an explorer as `extras`."""
+    track = slider.widget
+    play = widgets.Play(track.index, max=len(track.options) - 1, interval=400, show_repeat=False)
+    play.link = widgets.jslink((play, "value"), (track, "index"))  # kept, to be closed with it
+
+    def move(change: int, _: widgets.Button) -> None:
+        track.index = min(max(track.index + change, 0), len(track.options) - 1)
+
+    back, forward = (widgets.Button(description=f"Step {way}") for way in ("back", "forward"))
+    back.on_click(partial(move, -1))
+    forward.on_click(partial(move, 1))
+    return [play, back, forward]
 
 
 def round_steps(low: float, high: float) -> list[float]:
     """1, 1.5, 2, 3, 4, 5, 7, 10, 15, ... from `low` to `high`."""
-    decades = range(int(np.floor(np.log10(low))), int(np.log10(high)) + 1)
+    decades = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
     steps = [float(f"{lead}e{power}") for power in decades for lead in (1, 1.5, 2, 3, 4, 5, 7)]
     if isinstance(low, int):
         return [int(step) for step in steps if low <= step <= high and step.is_integer()]
     return [step for step in steps if low <= step <= high]
 
 
-def _options(values: Iterable[float]) -> list[tuple[str, float]]:
-    return [(f"{value:,.12g}", value) for value in sorted(values)]
-
-
-def _look(name: str) -> dict[str, Any]:
-    return {
-        "description": name,
-        "continuous_update": True,
-        "style": {"description_width": "68px"},
-        "layout": {"flex": "1 1 300px"},
-    }
+def _within(name: str, low: float, high: float, value: Any) -> float:
+    if not low <= (number := finite_number(value, name)) <= high:
+        raise ValueError(f"{name} must be from {low:,.12g} to {high:,.12g}, not {number:,.12g}.")
+    return number + 0.0

@@ -1,40 +1,26 @@
-"""The one mechanism behind every explorer: controls in, a redrawn figure out."""
+"""The one mechanism behind every explorer: controls in, a picture out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from copy import deepcopy
 from functools import cached_property
-from html import escape
 from os import PathLike
 from typing import Any
 
 import ipywidgets as widgets
-from matplotlib.axes import Axes
 
 from mclib.live.controls import Control
 from mclib.live.layout import Layout
 from mclib.live.lifetime import close_tree, close_when_cell_reruns
-from mclib.live.svg import SvgRenderer
+from mclib.live.stage import Frame, Panels, Stage, Values
+from mclib.live.viewer import Key, Viewer
 from mclib.plot.figure import DescribedFigure, MimeBundle
-from mclib.plot.pen import redrawing
-
-Panels = dict[str, Axes]
-
-
-@dataclass
-class _Stage:
-    """The heavy parts of an explorer, which closing lets go of."""
-
-    figure: DescribedFigure
-    panels: Panels
-    renderer: SvgRenderer
-    result: Any = None
 
 
 class Explorer:
     """A figure that follows its controls.
 
-    `draw(panels, **values)` calls `mclib.plot` functions on the Axes that `layout` names, and
-    returns the numbers behind the picture. `extras` are widgets to show below the controls.
+    `draw(panels, **values)` draws on the Axes that `layout` names, and returns the numbers behind
+    the picture. `extras` are widgets to show after the controls.
     """
 
     def __init__(
@@ -44,55 +30,57 @@ class Explorer:
         controls: dict[str, Control],
         extras: Sequence[widgets.Widget] = (),
     ) -> None:
-        self._draw, self._layout, self.controls = draw, layout, controls
-        self._opening = self._drawn = self.values
-        self._paused = False
-        self.error: Exception | None = None
+        self._draw, self._layout, self._extras = draw, layout, extras
+        self.controls = controls
+        self._opening = self._worked = self._tried = self.values
+        self._error: Exception | None = None
+        self._moving = False
 
-        self._picture = widgets.HTML(layout={"margin": "0", "max_width": f"{layout.pixels}px"})
-        reset = widgets.Button(
-            description="Reset", tooltip="Back to the opening settings", layout={"width": "auto"}
-        )
+        fields = [field for control in controls.values() for field in control.fields]
+        self._viewer = Viewer(fields, layout.size)
+        self._viewer.on_msg(lambda _, message, __: self._answer(**message))
+        reset = widgets.Button(description="Reset", tooltip="Back to the opening settings")
         reset.on_click(lambda _: self.reset())
         # The controls come first, so that nothing the picture does can move them under a drag.
-        bar = widgets.HBox(
-            [*(control.widget for control in controls.values()), *extras, reset],
-            layout={"flex_flow": "row wrap", "max_width": f"{layout.pixels}px"},
-        )
-        self.widget = widgets.VBox([bar, self._picture])
+        bar = widgets.HBox([*(control.widget for control in controls.values()), *extras, reset])
+        self.widget = widgets.VBox([bar, self._viewer]).add_class("mclib-explorer")
         try:
-            self._show_frame()
+            self._viewer.show(self._stage_on_show().frame())
         except BaseException:
             self.close()
             raise
-        for control in controls.values():
-            control.watch(self._update)
+        for field in fields:
+            field.observe(lambda _: self._moving or self._redraw(), "value")
         close_when_cell_reruns(self.close)
 
     @property
-    def values(self) -> dict[str, Any]:
+    def values(self) -> Values:
         """The current value of each control."""
         return {name: control.value for name, control in self.controls.items()}
 
     @property
+    def error(self) -> Exception | None:
+        """What drawing the current values raised, if anything."""
+        if self._tried != self.values:
+            self._try()
+        return self._error
+
+    @property
     def draws(self) -> Any:
-        """A copy of the numbers behind the picture."""
-        return self._stage.result.copy()
+        """A copy of the numbers behind the picture. Raises `error`, if there is one."""
+        if self.error:
+            raise self.error
+        return deepcopy(self._stage_on_show().result)
 
     @property
     def figure(self) -> DescribedFigure:
-        """The matplotlib figure that is on show."""
-        return self._stage.figure
+        """The matplotlib figure on show: after an error, the last one that worked."""
+        return self._stage_on_show().figure
 
     @property
     def panels(self) -> Panels:
         """The figure's Axes, by name."""
-        return self._stage.panels
-
-    @property
-    def html(self) -> str:
-        """What the browser is showing below the controls."""
-        return str(self._picture.value)
+        return self._stage_on_show().panels
 
     def set(self, **values: Any) -> None:
         """Move some controls, and redraw once."""
@@ -106,20 +94,25 @@ class Explorer:
         except ValueError:
             self._move(before)
             raise
-        self._update()
+        self._redraw()
 
     def reset(self) -> None:
-        """Go back to the opening settings."""
+        """Stop playing, and go back to the opening settings."""
+        for extra in self._extras:
+            if isinstance(extra, widgets.Play):
+                extra.playing = False
         self.set(**self._opening)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Save the picture, in the format that the file's extension names."""
+        if self.error:
+            raise self.error
         self.figure.savefig(path, dpi=200)
 
     def close(self) -> None:
         """Remove the widgets and free the figure. The values and draws can still be read."""
         close_tree(self.widget)
-        self._picture.value = ""
+        self._viewer.latest = {}
         self.__dict__.pop("_stage", None)
 
     def __repr__(self) -> str:
@@ -128,51 +121,50 @@ class Explorer:
     def _repr_mimebundle_(self, **_: Any) -> MimeBundle:
         """A live view, and a picture for readers who have no kernel."""
         data, metadata = self.figure.snapshot()
-        return (self.widget._repr_mimebundle_() if self.widget.comm else {}) | data, metadata
+        view = self.widget._repr_mimebundle_() if self.widget.comm else {}
+        return view | data, metadata | {"mclib": {}}  # the mark that `mclib.saving` looks for
 
     @cached_property
-    def _stage(self) -> _Stage:
-        figure, panels = self._layout.build()
-        stage = _Stage(figure, panels, SvgRenderer(figure))
-        self._redraw(stage, self._drawn)
-        return stage
+    def _stage(self) -> Stage:
+        return Stage(self._draw, self._layout)
 
-    def _redraw(self, stage: _Stage, values: dict[str, Any]) -> None:
-        with redrawing(stage.figure.axes):
-            stage.result = self._draw(stage.panels, **values)
-        self._drawn = values
-        shown = (
-            f"{name} = {value}" for name, value in values.items() if not isinstance(value, list)
-        )
-        stage.figure.set_label(f"At {', '.join(shown)}.")
+    def _stage_on_show(self) -> Stage:
+        values = self._worked if self.error else self.values
+        if self._stage.values != values:
+            self._stage.draw(values)
+        return self._stage
 
-    def _move(self, values: dict[str, Any]) -> None:
-        self._paused = True
+    def _try(self) -> None:
+        self._tried = self.values
+        try:
+            self._stage.draw(self._tried)
+            self._worked, self._error = self._tried, None
+        except Exception as error:  # JupyterLab would hide it in the log console
+            self._error = error
+
+    def _redraw(self) -> None:
+        self._try()
+        self._viewer.show(Frame.failed(self._error) if self._error else self._stage.frame())
+
+    def _move(self, values: Values) -> None:
+        self._moving = True
         try:
             # In the controls' own order, since one may set the range of a later one.
             for name, control in self.controls.items():
                 if name in values:
                     control.value = values[name]
         finally:
-            self._paused = False
+            self._moving = False
 
-    def _update(self) -> None:
-        if self._paused:
-            return
+    def _values_at(self, key: Key) -> Values:
+        texts = iter(key)
+        return {
+            name: control.read([next(texts) for _ in control.fields])
+            for name, control in self.controls.items()
+        }
+
+    def _answer(self, typed: Key) -> None:
         try:
-            self._redraw(self._stage, self.values)
-            self.error = None
-        except Exception as error:  # JupyterLab would hide it in the log console
-            self.error = error
-        self._show_frame()
-
-    def _show_frame(self) -> None:
-        alert = ""
-        if self.error is not None:
-            kind = "" if isinstance(self.error, ValueError) else f"{type(self.error).__name__}: "
-            alert = (
-                '<div role="alert" style="border-left:4px solid var(--jp-error-color1,#c00);'
-                f'padding:4px 8px;line-height:1.4">{escape(kind + str(self.error))} '
-                "<i>The picture is the last one that worked.</i></div>"
-            )
-        self._picture.value = alert + self._stage.renderer.frame()
+            self.set(**self._values_at(typed))
+        except ValueError as error:
+            self._viewer.send({"refusal": str(error)})

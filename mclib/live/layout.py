@@ -32,7 +32,10 @@ class Layout:
     lines: int = 0
     margins: dict[str, Margins] = field(default_factory=dict)
 
-    pixels = round(WIDTH * PIXELS_PER_INCH)
+    @property
+    def size(self) -> tuple[float, float]:
+        foot = LINE * self.lines + 0.12 * bool(self.lines)
+        return WIDTH * PIXELS_PER_INCH, (sum(self.heights) + foot) * PIXELS_PER_INCH
 
     def build(self) -> tuple[DescribedFigure, dict[str, Axes]]:
         foot = LINE * self.lines + 0.12 * bool(self.lines)

@@ -47,9 +47,8 @@ class SvgRenderer(RendererBase):
         body = "".join(self._axes(ax, previous) for ax in self._figure.axes)
         paper = _colour(self._figure.get_facecolor())
         return (
-            f'<svg role="img" aria-label="{escape(self._figure.description)}" '
-            f'viewBox="0 0 {self._width:g} {self._height:g}" font-family="Arial,sans-serif" '
-            f'style="display:block;width:100%;background:{paper};border-radius:4px">{body}</svg>'
+            f'<rect width="{self._width:g}" height="{self._height:g}" fill="{paper}"/>'
+            f'<g font-family="Arial,sans-serif">{body}</g>'
         )
 
     def _axes(self, ax: Axes, previous: dict[Artist, str]) -> str:

@@ -63,6 +63,11 @@ def once_per_distribution(compute: Callable[[Distribution], T]) -> Callable[[Dis
         return compute(exact)
 
     def checked(exact: Distribution) -> T:
+        if hasattr(exact, "icdf"):
+            raise ValueError(
+                "That is one of SciPy's newer random variables, which mclib does not read. "
+                "Use the frozen form: stats.norm(0, 1) for stats.Normal(), and so on."
+            )
         if not hasattr(exact, "ppf"):
             raise ValueError(refusal)
         return remembered(exact)

@@ -1,33 +1,13 @@
 """The notebooks as a learner meets them, in JupyterLab and Chromium."""
 
-import os
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from tools.lab import CHROMIUM, NOTEBOOKS, jupyterlab, room, sliders
+from tests.browser.actions import PICTURE, expect_picture
+from tools.lab import NOTEBOOKS, room, sliders
 
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("MCLIB_REQUIRE_BROWSER"),
-    reason="there is no chromium on PATH",
-)
-expect.set_options(timeout=30_000)
-
-PICTURE = "svg[role=img]"
 # Shapes only: a caption that repeats the slider's value must not pass for a changed picture.
 SHAPES = f"output => [...output.querySelectorAll('{PICTURE} path')].map(p => p.outerHTML).join()"
-
-
-@pytest.fixture(scope="module")
-def lab():
-    assert CHROMIUM, "the browser test is required, but there is no chromium on PATH"
-    with jupyterlab(width=1100) as lab:  # leaves the notebook about 800 px
-        yield lab
-
-
-def expect_picture(page, words):
-    expect(page.locator(PICTURE)).to_have_attribute("aria-label", re.compile(re.escape(words)))
 
 
 @pytest.mark.parametrize("notebook", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
@@ -92,13 +72,7 @@ def test_a_slider_moved_during_another_cell_harms_neither(lab):
         "print('lines:', len(plt.gca().lines))"
     )
     with lab.run(["import mclib; mclib.explore.powers()", ""]) as page:
-        page.evaluate(
-            """code => {
-              jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.setSource(code);
-              jupyterapp.commands.execute("notebook:run-cell");
-            }""",
-            slow,
-        )
+        lab.start_last_cell(slow)
         printed = page.locator(".jp-RenderedText")
         expect(printed).to_contain_text("drawing")
         next(sliders(page))[1].press("ArrowRight")
