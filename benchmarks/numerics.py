@@ -77,6 +77,17 @@ def simulations(lengths: list[int], rng: np.random.Generator) -> Iterator[Case]:
                 )
 
 
+def first_runs(rng: np.random.Generator) -> Iterator[Case]:
+    """Both libraries keep the rows that they have prepared, so only a new chain shows that cost."""
+    for k in (5, 2000):
+        Q = dense(k, rng)
+        yield (
+            f"build and simulate, dense, {k:,} states, 10 steps",
+            lambda Q=Q: mclib.MarkovChain(Q).simulate(10, rng=rng),
+            lambda Q=Q: quantecon.MarkovChain(Q).simulate(10, init=0, random_state=rng),
+        )
+
+
 def stationary_laws(rng: np.random.Generator) -> Iterator[Case]:
     for make, k in [(dense, 5), (dense, 100), (dense, 1000), (ring, 1000)]:
         Q = make(k, rng)
@@ -117,7 +128,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="picks the random matrices")
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
-    lengths = [10**6] if options.quick else [10**3, 10**6, 10**7]
+    lengths = [10**6] if options.quick else [10, 10**3, 10**6, 10**7]
 
     print(
         f"Python {platform.python_version()}, NumPy {np.__version__}, "
@@ -127,6 +138,7 @@ def main() -> None:
     for cases in (
         new_process(),
         simulations(lengths, rng),
+        first_runs(rng),
         stationary_laws(rng),
         autoregressions(lengths, rng),
     ):

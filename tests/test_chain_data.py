@@ -94,6 +94,11 @@ def test_capitals_are_questioned_unless_the_states_are_listed():
     assert MarkovChain(selfing).states == ("AA", "Aa", "aa")
 
 
+@pytest.mark.parametrize("slip", ["SUN", "sun.", "sun,", '"sun"', "ｓｕｎ"])
+def test_other_slips_in_a_name_are_questioned(slip):
+    refusal("spell it one way", fit, [slip, *DIARY])
+
+
 @pytest.mark.parametrize("gap", ["", " ", np.nan, "NaN", "N/A", "#N/A", pd.NA, pd.NaT])
 def test_gaps_that_became_text(gap):
     assert_chain(fit(np.array([*map(str, DIARY), str(gap), "rain"])))

@@ -79,11 +79,11 @@ def check_spelling(states: States) -> None:
     words = [state for state in states if isinstance(state, str)]
     earlier: dict[str, str] = {}
     for word in words:
-        folded = word.casefold()
+        folded = unicodedata.normalize("NFKC", word).casefold().strip(".,;'\"") or word
         if (twin := earlier.setdefault(folded, word)) != word:
             raise ValueError(
-                f"{twin!r} and {word!r} differ only in capital letters. If they are one state, "
-                "spell it one way in the data. If they are two, list every state in states=[...]."
+                f"{twin!r} and {word!r} differ only in capitals or punctuation. If they are one "
+                "state, spell it one way. If they are two, list every state in states=[...]."
             )
         if folded in _PERHAPS_MISSING and not (word == "-" and "+" in words):
             raise ValueError(
