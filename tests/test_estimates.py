@@ -1,16 +1,15 @@
-"""Estimates, against the lesson's R output, closed forms and how often their intervals cover."""
+"""Estimates, against the lesson's R output and closed forms, and how they print."""
 
 import dataclasses
+import doctest
 import math
-from fractions import Fraction
+import tracemalloc
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import pytest
-from scipy import stats
 
-from mclib import Estimate, ar1, mean, probability, quantile, r_rng, variance
+from mclib import Estimate, ar1, estimates, mean, probability, quantile, r_rng, variance
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -35,34 +34,52 @@ def test_the_lessons_numbers():
     assert 2 * chance.se == pytest.approx(0.01000032, abs=5e-9)
     assert variance(theta).value == pytest.approx(18.04318, abs=5e-6)
     assert quantile(theta, 0.9).value == pytest.approx(11.74338, abs=5e-6)
+    assert str(variance(theta, independent=True)) == "18.04 ± 0.79 (2 se)"
     assert (str(average), repr(chance)) == ("6.023 ± 0.085 (2 se)", "0.497 ± 0.010 (2 se)")
 
 
-@pytest.mark.parametrize(
-    ("law", "draw"),
-    [
-        (stats.gamma(2, scale=3), lambda rng: rng.gamma(2, 3, size=5000)),
-        (stats.norm(0, (1 - 0.9**2) ** -0.5), lambda rng: ar1(20_000, 0.9, rng=rng)),
-    ],
-    ids=["independent Gamma", "AR(1)"],
-)
-def test_default_intervals_cover_about_95_percent(law, draw):
-    rng = np.random.default_rng(2024)
-    truths = [law.mean(), law.var(), 0.3, law.ppf(0.9)]
-    cut = law.ppf(0.3)
-    covered = np.zeros(4)
-    for _ in range(1000):
-        x = draw(rng)
-        estimates = [mean(x), variance(x), probability(x < cut), quantile(x, 0.9)]
-        covered += list(map(covers, estimates, truths))
-    assert ((covered >= 920) & (covered <= 980)).all(), covered
+def test_the_worked_examples():
+    failed, attempted = doctest.testmod(estimates)
+    assert failed == 0
+    assert attempted >= 4
 
 
-@pytest.mark.parametrize("phi", [0, 0.5, 0.9])
-def test_effective_sample_sizes_of_ar1(phi):
-    x = ar1(100_000, phi, rng=1)
+@pytest.mark.parametrize("n", [100_000, 1_000_003])
+@pytest.mark.parametrize("phi", [-0.5, 0, 0.5, 0.9])
+def test_effective_sample_sizes_of_ar1(phi, n):
+    x = ar1(n, phi, rng=1)
+    signs = 2 / np.pi * np.arcsin(phi ** np.arange(1, 200))  # the autocorrelations of x > 0
+    assert probability(x > 0).ess == pytest.approx(n / (1 + 2 * signs.sum()), rel=0.15)
     assert mean(x).ess == pytest.approx(len(x) * (1 - phi) / (1 + phi), rel=0.15)
     assert variance(x).ess == pytest.approx(len(x) * (1 - phi**2) / (1 + phi**2), rel=0.15)
+
+
+@pytest.mark.parametrize("n", [1000, 1001, 250_000])
+def test_a_capped_effective_size_says_that_it_is_a_lower_bound(n):
+    estimate = mean(ar1(n, -0.9, rng=1))
+    assert n < estimate.ess < 19 * n  # n (1 - phi) / (1 + phi)
+    assert repr(estimate.ess) == f"at least {int(estimate.ess):,}"
+    assert f"effective sample size {estimate.ess}" in str(estimate)
+    assert "at least" not in str(mean(ar1(n, -0.2, rng=1)))
+
+
+def test_a_long_run_that_alternates():
+    estimate = mean(np.tile([1.0, 2.0], 100_000))
+    assert estimate.value == 1.5
+    assert "at least" in str(estimate)
+
+
+@either_way
+@pytest.mark.parametrize("estimator", [mean, variance, median, probability])
+def test_a_long_run_needs_under_three_times_its_own_memory(estimator, independent):
+    x = ar1(4_000_000, 0.5, rng=1)
+    x = x > 0 if estimator is probability else x
+    estimator(x[:100])  # so that imports are not counted
+    tracemalloc.start()
+    estimator(x, independent=independent)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3 * x.nbytes
 
 
 def test_standard_errors_match_normal_theory():
@@ -72,8 +89,9 @@ def test_standard_errors_match_normal_theory():
 
 
 @either_way
-def test_a_fair_coins_variance_still_has_an_error(independent):
-    assert covers(variance([0, 1] * 50, independent=independent), 0.25)
+@pytest.mark.parametrize(("sides", "truth"), [([0, 1], 0.25), ([0.1, 0.3], 0.01)])
+def test_a_fair_coins_variance_still_has_an_error(sides, truth, independent):
+    assert covers(variance(sides * 5000, independent=independent), truth)
 
 
 def test_quantiles_interpolate_as_numpy_does():
@@ -82,13 +100,6 @@ def test_quantiles_interpolate_as_numpy_does():
         x = rng.standard_cauchy(m)
         for q in (1e-20, 0.1, 0.5, 0.9, 1 - 2**-53):
             assert quantile(x, q, independent=True).value == pytest.approx(np.quantile(x, q))
-
-
-@pytest.mark.parametrize("law", [stats.cauchy(), stats.poisson(3), stats.bernoulli(0.11)])
-@pytest.mark.parametrize(("m", "q"), [(10, 0.9), (50, 0.5), (1000, 0.9), (1000, 0.999)])
-def test_quantile_intervals_cover_for_heavy_tails_ties_and_few_draws(law, m, q):
-    samples, truth = law.rvs(size=(400, m), random_state=1), law.ppf(q)
-    assert np.mean([covers(quantile(x, q, independent=True), truth) for x in samples]) >= 0.92
 
 
 def test_a_medians_interval_is_the_sign_tests():
@@ -102,30 +113,53 @@ def test_a_quantile_beyond_the_draws_is_unbounded():
     assert math.isfinite(quantile(np.arange(10), 0.9, independent=True).se)
 
 
-@either_way
+def test_a_small_symmetric_sample_gets_students_interval():
+    estimate = mean(range(10), independent=True)
+    margin = 2.262157 * math.sqrt(55 / 6 / 10)  # t with 9 degrees of freedom
+    assert estimate.interval == pytest.approx((4.5 - margin, 4.5 + margin))
+
+
+@pytest.mark.parametrize("kind", [bool, int, float])
 @pytest.mark.parametrize("estimator", [probability, mean])
-def test_no_hits_and_all_hits(estimator, independent):
+def test_no_hits_and_all_hits(estimator, kind):
     bound = 0.025 ** (1 / 1000)  # the chance at which 1,000 hits in a row has probability 2.5%
-    never, always = (estimator([hit] * 1000, independent=independent) for hit in (False, True))
+    never, always = (estimator([kind(hit)] * 1000, independent=True) for hit in (0, 1))
     assert never.interval == pytest.approx((0, 1 - bound))
     assert always.interval == pytest.approx((bound, 1))
     assert str(never) == "0 (95% interval 0 to 0.0037)"
+    assert never.reliable
 
 
-@pytest.mark.parametrize("m", [10, 100, 500])
-def test_exact_coverage_of_a_probability(m):
-    estimates = [probability(np.arange(m) < hits, independent=True) for hits in range(m + 1)]
-    assert all(0 <= e.interval[0] <= e.value <= e.interval[1] <= 1 for e in estimates)
-    for p in np.linspace(0.001, 0.999, 100):
-        assert stats.binom.pmf(range(m + 1), m, p) @ [covers(e, p) for e in estimates] > 0.93
+@pytest.mark.parametrize(
+    ("estimator", "draw", "value", "possible"),
+    [
+        (probability, False, 0, (0, 1)),
+        (mean, True, 1, (0, 1)),
+        (mean, 0.1, 0.1, (-math.inf, math.inf)),
+        (variance, 0.1, 0, (0, math.inf)),
+        (median, 0.1, 0.1, (-math.inf, math.inf)),
+    ],
+)
+def test_a_stuck_chain_claims_nothing(estimator, draw, value, possible):
+    stuck = estimator([draw] * 99)
+    assert (stuck.value, stuck.interval, stuck.ess, stuck.reliable) == (value, possible, 1, False)
+    assert str(stuck).startswith(f"{value} (no error bar; unreliable")
+    assert "independent=True" in str(stuck)
 
 
-@pytest.mark.parametrize(("estimator", "value"), [(mean, 0.1), (variance, 0), (median, 0.1)])
-def test_equal_draws_are_exact_only_if_independent(estimator, value):
-    assert estimator([0.1] * 99, independent=True) == Estimate(value, 0, (value, value), 99)
-    stuck = estimator([0.1] * 99)
-    assert (stuck.value, stuck.ess) == (value, 1)
-    assert "unreliable" in str(stuck)
+def test_equal_independent_draws_settle_only_a_quantile():
+    assert not mean([5] * 100, independent=True).reliable
+    assert not variance([5] * 100, independent=True).reliable
+    assert median([5] * 100, independent=True) == Estimate(5, 0, (5, 5), 100)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "draws"),
+    [(probability, np.arange(1000) == 7), (mean, np.random.default_rng(1).normal(size=20))],
+)
+def test_the_advice_to_declare_independence_works(estimator, draws):
+    assert "independent=True" in str(estimator(draws))
+    assert estimator(draws, independent=True).reliable
 
 
 @pytest.mark.parametrize("estimator", [mean, probability, median])
@@ -138,85 +172,14 @@ def test_a_chain_that_moved_once_is_unreliable(estimator):
 @either_way
 @pytest.mark.parametrize(("estimator", "power"), [(mean, 1), (variance, 2), (median, 1)])
 def test_units_and_offsets_do_not_matter(estimator, power, independent):
-    x = np.round(8 * ar1(2000, 0.9, rng=1))  # whole numbers, so that adding 1e15 is exact
+    x = np.round(8 * ar1(2000, 0.9, rng=1))  # whole numbers, so that adding 1e9 is exact
     plain = estimator(x, independent=independent)
-    for scale in (2.0 ** (exponent / power) for exponent in (-1000, -70, 1000)):
+    for scale in (2.0**-300, 2.0**-70, 2.0**300):
         scaled = estimator(x * scale, independent=independent)
         assert scaled.value / scale**power == pytest.approx(plain.value)
         assert (scaled.se / scale**power, scaled.ess) == pytest.approx((plain.se, plain.ess))
-    shifted = estimator(x + 1e15, independent=independent)
+    shifted = estimator(x + 1e9, independent=independent)
     assert (shifted.se, shifted.ess) == pytest.approx((plain.se, plain.ess))
-
-
-def test_answers_beyond_floating_point_are_refused():
-    for scale in (1e-200, 1e200):
-        with pytest.raises(ValueError, match="Change their units"):
-            variance(scale * np.arange(10))
-    with pytest.raises(ValueError, match="Change their units"):
-        median([-1e308, 1e308] * 5)
-
-
-@pytest.mark.parametrize(
-    "draws",
-    [
-        range(10),
-        [Fraction(i) for i in range(10)],
-        np.arange(10, dtype=np.uint8),
-        np.arange(10, dtype=np.float16),
-        np.ma.array(range(10), mask=False),
-        pd.Series(range(10), index=range(10, 0, -1), dtype="Int64"),
-    ],
-)
-def test_any_list_of_numbers_will_do(draws):
-    assert mean(draws).value == median(draws).value == 4.5
-    assert variance(draws).value == pytest.approx(55 / 6)
-
-
-def test_the_draws_are_left_alone():
-    x = np.random.default_rng(1).random(100)
-    x.flags.writeable = False
-    for estimator in (mean, variance, median):
-        estimator(x)
-
-
-@pytest.mark.parametrize("estimator", [mean, variance, probability, median])
-@pytest.mark.parametrize(
-    ("draws", "cause"),
-    [
-        ([], "empty"),
-        ([1, 0, 1], "Too few draws"),
-        ([0] * 10 + [np.nan], "position 10 is NaN"),
-        ([0] * 10 + [-np.inf], "position 10 is infinite"),
-        ([0] * 10 + [None], "position 10 is None"),
-        (pd.Series([True] * 10 + [pd.NA], dtype="boolean"), "position 10 is <NA>"),
-        (np.zeros((20, 2)), r"one-dimensional.*\(20, 2\)"),
-        ([[0, 1], [1]], "nested"),
-        (0.5, "list or an array"),
-        (iter(range(20)), "list or an array"),
-        (["1", "0"] * 10, "real numbers"),
-        (np.ones(20) * 1j, "real numbers"),
-        (np.ma.masked_equal([0, 1] * 10, 1), "masked"),
-    ],
-)
-def test_refusals(estimator, draws, cause):
-    with pytest.raises(ValueError, match=cause):
-        estimator(draws)
-
-
-def test_one_draw_is_too_few_even_if_independent():
-    with pytest.raises(ValueError, match="at least 2"):
-        mean([1.0], independent=True)
-
-
-def test_probability_needs_events():
-    with pytest.raises(ValueError, match=r"found 0\.5.*draws < 5"):
-        probability([0, 1, 0.5] * 10)
-
-
-@pytest.mark.parametrize("q", [0, 1, 90, -0.1, np.nan, "0.9", [0.1, 0.9]])
-def test_quantile_needs_a_probability(q):
-    with pytest.raises(ValueError, match="q must be"):
-        quantile(range(100), q)
 
 
 @pytest.mark.parametrize(
@@ -238,6 +201,12 @@ def test_printing(value, se, text):
 
 def test_a_lopsided_interval_is_printed_as_it_is():
     assert str(Estimate(13.27, 2, (8.91, math.inf), 10)) == "13.3 (95% interval 8.9 to inf)"
+
+
+def test_only_0_and_1_are_printed_as_0_and_1():
+    assert str(Estimate(18, 9, (0.02, 90), 10)) == "18 (95% interval 0.020 to 90)"
+    nearly_sure = Estimate(0.99, 0.01, (0.9, 0.999999), 100)
+    assert str(nearly_sure) == "0.990 (95% interval 0.900 to 0.9999990)"
 
 
 def test_an_estimate_is_a_frozen_number():

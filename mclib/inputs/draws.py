@@ -45,9 +45,10 @@ def read_events(values: ArrayLike, independent: bool) -> NDArray[np.bool_]:
     return x.astype(bool, copy=False)
 
 
-def are_events(x: NDArray[np.float64]) -> bool:
+def are_events(values: ArrayLike) -> bool:
     """Say whether every draw is 0 or 1. For most other draws, the first one settles it."""
-    return x.flat[0] in (0, 1) and bool(((x == 0) | (x == 1)).all())
+    x = _flat_numbers(values, "draws")
+    return x.dtype == bool or (x.flat[0] in (0, 1) and bool(((x == 0) | (x == 1)).all()))
 
 
 def _flat_numbers(values: ArrayLike, name: str) -> NDArray[Any]:

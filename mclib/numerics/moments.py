@@ -1,0 +1,27 @@
+"""The shape of a sample. `einsum` adds up powers without making an array of them."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Series: TypeAlias = Floats | NDArray[np.bool_]
+
+
+def is_constant(series: Series) -> bool:
+    return bool(series.flat[0] == series.flat[-1] and series.min() == series.max())
+
+
+def standardised(x: Series) -> Floats:
+    """Return (x - mean) / sd."""
+    z: Floats = x - x.mean()
+    z /= math.sqrt(np.einsum("i,i", z, z) / z.size)
+    return z
+
+
+def skewness(x: Floats, mean: float, sd: float) -> float:
+    z = x - mean
+    z *= 1 / (sd or 1)
+    return float(np.einsum("i,i,i", z, z, z)) / z.size
