@@ -1,5 +1,7 @@
 """Read plotted data back from an Axes, and ranges back from sliders."""
 
+from types import SimpleNamespace
+
 import numpy as np
 
 from mclib.plot.pen import marks
@@ -32,9 +34,14 @@ def ends(explorer):
     """The first and last value of each of an explorer's sliders."""
     found = {}
     for name, control in explorer.controls.items():
-        widget = control.widget
-        if hasattr(widget, "options"):
-            found[name] = widget.options[0][1], widget.options[-1][1]
-        elif hasattr(widget, "max"):
-            found[name] = widget.min, widget.max
+        if hasattr(control, "stops"):
+            found[name] = control.stops[0], control.stops[-1]
     return found
+
+
+def sent(explorer):
+    """The frame that was last sent to the browser: its SVG, alt text and error."""
+    packet = explorer.widget.children[1].latest
+    (frame,) = packet["frames"]
+    svg = "".join(packet["layers"][i] for i in frame["layers"])
+    return SimpleNamespace(svg=svg, alt=frame["alt"], error=frame["error"])

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 
 from mclib import MarkovChain, explore
-from tests.marks import bars, bins, ends, line, mark, strings
+from tests.marks import bars, bins, ends, line, mark, sent, strings
 
 WEATHER = MarkovChain([[0.7, 0.3, 0], [0.3, 0.4, 0.3], [0.2, 0.4, 0.4]], ["sun", "cloud", "rain"])
 
@@ -73,6 +73,10 @@ def check_integration(panels, draws, threshold, level, m, seed):
     assert 1 - (1 + z / 3) * np.exp(-z / 3) == pytest.approx(level)
     found = line(panels["quantile"], "simulated quantile")[0][0]
     assert np.mean(draws < found) == pytest.approx(level, abs=1 / m)
+    x, share = line(panels["quantile"], "simulated")
+    assert_allclose(share, np.searchsorted(np.sort(draws), x, side="right") / m)
+    x, share = line(panels["quantile"], "exact")
+    assert_allclose(share, 1 - (1 + x / 3) * np.exp(-x / 3), atol=1e-12)
     exact = float(mark(panels["table"], "cells").strings[2])
     assert exact == pytest.approx(1 - (1 + threshold / 3) * np.exp(-threshold / 3))
 
@@ -109,7 +113,11 @@ def check_sample_means(panels, draws, m, seed):
 
 def check_intervals(panels, draws, m, seed):
     assert draws.shape == (100, m)
-    assert_misses(panels["all"], draws.mean(axis=1), stats.sem(draws, axis=1), 6)
+    means, errors = draws.mean(axis=1), stats.sem(draws, axis=1)
+    assert_misses(panels["all"], means, errors, 6)
+    x, y = np.hstack([line(panels["all"], name) for name in ("covers", "misses")])
+    low, high, _ = y.reshape(-1, 3)[np.argsort(x[::3])].T
+    assert_allclose([low, high], [means - 2 * errors, means + 2 * errors])
 
 
 def check_cauchy(panels, draws, m, seed):
@@ -134,7 +142,7 @@ def check_powers(panels, draws, h, start):
 
 
 def check_settling(panels, draws, h, size, start):
-    power = ring_power(size, h)
+    power, start = ring_power(size, h), (start - 1) % size + 1
     assert_allclose(mark(panels["heatmap"], "matrix").get_array(), power)
     assert_allclose(bars(panels["row"], "exact")[1], power[start - 1])
     gap = abs(power[0] - 1 / size).sum() / 2
@@ -182,6 +190,9 @@ def check_burn_in(panels, draws, start, phi, seed):
     assert_allclose(mean, start * phi ** (t - 1))
     assert_array_equal(line(panels["trace"], "simulated")[1], draws)
     assert draws[0] == start
+    t, edge = mark(panels["trace"], "band").get_path().vertices[:-1].T
+    variance = np.array([np.sum(phi ** (2 * np.arange(time - 1))) for time in t])  # shock by shock
+    assert_allclose(abs(edge - start * phi ** (t - 1)), 2 * np.sqrt(variance), atol=1e-9)
 
 
 def check_coverage(panels, draws, phi, n, seed):
@@ -206,7 +217,7 @@ RESCALING = {"ar1": {"phi", "n"}, "sampler": {"n"}, "settling": {"size"}, "visit
 
 
 def shapes(explorer):
-    return re.findall("<path [^>]*>", explorer.html)
+    return re.findall("<path [^>]*>", sent(explorer).svg)
 
 
 def limits(explorer):
@@ -217,23 +228,23 @@ def limits(explorer):
 def test_at_both_ends_of_every_control(name):
     make = partial(getattr(explore, name), *ARGUMENTS.get(name, []))
     explorer = make()
-    opening, opening_limits = explorer.html, limits(explorer)
+    opening, opening_limits = sent(explorer), limits(explorer)
     for control, values in ends(explorer).items():
         seen = []
         for value in values:
             explorer.controls[control].widget.value = value  # as the browser does
             assert explorer.error is None
             globals()[f"check_{name}"](explorer.panels, explorer.draws, **explorer.values)
-            assert f"{control} = {value}" in explorer.html.partition(">")[0]
+            assert f"{control} = {value}" in sent(explorer).alt
             if control not in RESCALING.get(name, ()):
                 assert limits(explorer) == opening_limits
             fresh = make(**{k: v for k, v in explorer.values.items() if k != "entries"})
-            assert explorer.html == fresh.html
+            assert sent(explorer) == sent(fresh)
             fresh.close()
             seen.append(shapes(explorer))
         assert seen[0] != seen[1], f"{control} changes nothing"
         explorer.reset()
-        assert explorer.html == opening
+        assert sent(explorer) == opening
     explorer.close()
 
 
@@ -307,8 +318,26 @@ def test_the_grid_reads_entries_as_people_type_them():
 )
 def test_a_half_typed_row_keeps_the_entries_and_the_picture(typed, message):
     explorer = explore.editor(MarkovChain([[0.5, 0.5], [1, 0]]))
-    picture = explorer.html
+    picture = repr(explorer)
     explorer.set(entries=[[typed, "0.5"], ["1", "0"]])
-    assert message in explorer.html
-    assert explorer.html.endswith(picture)
+    assert message in sent(explorer).error
+    assert repr(explorer) == picture
+    for use in lambda: explorer.draws, lambda: explorer.save("never.png"):
+        with pytest.raises(ValueError, match="row for 1"):
+            use()
     assert explorer.values["entries"][0][0] == typed
+
+
+@pytest.mark.parametrize(
+    ("make", "panel", "entries"),
+    [
+        (explore.gamma, "histogram", ["simulated", "exact"]),
+        (explore.integration, "quantile", ["simulated", "exact"]),
+        (explore.intervals, "all", ["covers", "misses", "truth"]),
+        (explore.burn_in, "trace", ["simulated", "exact mean", "± 2 sd"]),
+    ],
+)
+def test_the_key_names_the_marks_and_exact_lines_are_dashed(make, panel, entries):
+    ax = make().panels[panel]
+    assert sorted(text.get_text() for text in ax.get_legend().get_texts()) == sorted(entries)
+    assert mark(ax, "exact").is_dashed()
