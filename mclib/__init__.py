@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from mclib.diagnostics import autocorrelation, covers, total_variation
 from mclib.estimates import Estimate, mean, probability, quantile, variance
 from mclib.markov import MarkovChain
 from mclib.processes import ar1
@@ -12,13 +13,16 @@ __all__ = [
     "Estimate",
     "MarkovChain",
     "ar1",
+    "autocorrelation",
     "check",
+    "covers",
     "explore",
     "mean",
     "plot",
     "probability",
     "quantile",
     "r_rng",
+    "total_variation",
     "variance",
 ]
 

@@ -8,12 +8,17 @@ from mclib.plot.pen import marks
 
 
 def mark(ax, name):
-    (found,) = (artist for artist in marks(ax) if artist.get_label() == f"_{name}")
+    (found,) = (artist for artist in marks(ax) if artist.get_label().lstrip("_") == name)
     return found
 
 
 def line(ax, name):
     return tuple(np.asarray(values, dtype=float) for values in mark(ax, name).get_data())
+
+
+def cloud(ax):
+    """The dots of a cloud, which is one line of short strokes."""
+    return tuple(values[::3] for values in line(ax, "simulated"))
 
 
 def bins(ax, name="simulated"):

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 
 from mclib import MarkovChain, explore
-from tests.marks import bars, bins, ends, line, mark, sent, strings
+from tests.marks import bars, bins, cloud, ends, line, mark, sent, strings
 
 WEATHER = MarkovChain([[0.7, 0.3, 0], [0.3, 0.4, 0.3], [0.2, 0.4, 0.4]], ["sun", "cloud", "rain"])
 
@@ -27,8 +27,8 @@ def assert_histogram_of(ax, draws):
     assert_allclose(heights * np.diff(edges), shares, atol=1e-12)
 
 
-def assert_normal_curve(ax, mean, variance, sideways=False):
-    x, y = line(ax, "exact")[:: -1 if sideways else 1]
+def assert_normal_curve(ax, mean, variance, sideways=False, name="exact"):
+    x, y = line(ax, name)[:: -1 if sideways else 1]
     assert_allclose(
         y, np.exp(-((x - mean) ** 2) / 2 / variance) / np.sqrt(2 * np.pi * variance), atol=1e-12
     )
@@ -45,9 +45,7 @@ def assert_beta_binomial(ax, y, a, b, sideways=False):
 
 
 def assert_misses(ax, means, errors, truth):
-    assert_array_equal(
-        line(ax, "miss marks")[0], 1 + np.flatnonzero(abs(means - truth) > 2 * errors)
-    )
+    assert_array_equal(line(ax, "misses")[0], 1 + np.flatnonzero(abs(means - truth) > 2 * errors))
 
 
 def ring_power(size, h):
@@ -68,6 +66,7 @@ def check_gamma(panels, draws, m, seed):
 
 def check_integration(panels, draws, threshold, level, m, seed):
     edges, heights = bins(panels["area"], "counted")
+    assert (edges[1:][heights > 0] <= threshold + 1e-9).all()
     assert heights @ np.diff(edges) == pytest.approx(np.mean(draws < threshold))
     z = line(panels["quantile"], "exact quantile")[0][0]
     assert 1 - (1 + z / 3) * np.exp(-z / 3) == pytest.approx(level)
@@ -77,13 +76,15 @@ def check_integration(panels, draws, threshold, level, m, seed):
     assert_allclose(share, np.searchsorted(np.sort(draws), x, side="right") / m)
     x, share = line(panels["quantile"], "exact")
     assert_allclose(share, 1 - (1 + x / 3) * np.exp(-x / 3), atol=1e-12)
-    exact = float(mark(panels["table"], "cells").strings[2])
+    exact = float(mark(panels["table"], "cells").strings[5])
     assert exact == pytest.approx(1 - (1 + threshold / 3) * np.exp(-threshold / 3))
 
 
 def check_marginal(panels, draws, m, seed):
     assert len(draws) == m
     assert_beta_binomial(panels["histogram"], draws, 2, 2)
+    centres, heights = bars(panels["histogram"])
+    assert_allclose(bars(panels["histogram"], "tallest")[0], centres[heights == heights.max()])
 
 
 def check_joint(panels, draws, a, b, m, seed):
@@ -91,31 +92,33 @@ def check_joint(panels, draws, a, b, m, seed):
     assert_histogram_of(panels["phi"], phi)
     assert stats.kstest(phi, partial(special.betainc, a, b)).pvalue > 1e-4
     assert_beta_binomial(panels["y"], y, a, b, sideways=True)
-    dots = line(panels["pairs"], "simulated")
+    dots = cloud(panels["pairs"])
     assert_array_equal([dots[0], dots[1].round()], draws[:, :1000])
 
 
 def check_running_mean(panels, draws, m, seed):
-    counts, means = line(panels["mean"], "simulated")
-    assert counts[-1] == m
-    assert_allclose(means, draws.cumsum()[counts.astype(int) - 1] / counts)
-    x, y = mark(panels["mean"], "funnel").get_path().vertices[:-1].T
-    assert_allclose(abs(y - 6), 2 * np.sqrt(18 / x))
+    for ax in panels["mean"], panels["close-up"]:
+        counts, means = line(ax, "simulated")
+        assert counts[-1] == m
+        assert_allclose(means, draws.cumsum()[counts.astype(int) - 1] / counts)
+        x, y = mark(ax, "± 2 se").get_path().vertices[:-1].T
+        assert_allclose(abs(y - 6), 2 * np.sqrt(18 / x))
+    assert 4 * np.sqrt(18 / m) > 0.05 * np.ptp(ax.get_ylim()), "the funnel is too thin to see"
 
 
 def check_sample_means(panels, draws, m, seed):
     assert draws.var() == pytest.approx(18 / m, rel=0.3)
     assert_histogram_of(panels["spread"], draws)
     assert_histogram_of(panels["shape"], (draws - 6) / np.sqrt(18 / m))
-    assert_normal_curve(panels["spread"], 6, 18 / m)
-    assert_normal_curve(panels["shape"], 0, 1)
+    assert_normal_curve(panels["spread"], 6, 18 / m, name="normal")
+    assert_normal_curve(panels["shape"], 0, 1, name="normal")
 
 
 def check_intervals(panels, draws, m, seed):
     assert draws.shape == (100, m)
     means, errors = draws.mean(axis=1), stats.sem(draws, axis=1)
     assert_misses(panels["all"], means, errors, 6)
-    x, y = np.hstack([line(panels["all"], name) for name in ("covers", "misses")])
+    x, y = np.hstack([line(panels["all"], name) for name in ("covers", "missed")])
     low, high, _ = y.reshape(-1, 3)[np.argsort(x[::3])].T
     assert_allclose([low, high], [means - 2 * errors, means + 2 * errors])
 
@@ -128,7 +131,7 @@ def check_cauchy(panels, draws, m, seed):
 def check_ring(panels, draws, step, p, seed):
     assert len(draws) == step + 1
     assert set(np.diff(draws) % 5) <= {move for move, chance in [(1, p), (4, 1 - p)] if chance}
-    assert_array_equal(line(panels["path"], "simulated")[1], draws - 1)
+    assert_array_equal(cloud(panels["path"])[1], draws - 1)
     assert bars(panels["visits"])[1].tolist() == [np.sum(draws == s) for s in range(1, 6)]
     token = mark(panels["diagram"], "token").get_path().vertices[:-1].mean(axis=0)
     angle = 2 * np.pi * (draws[-1] - 1) / 5
@@ -146,8 +149,9 @@ def check_settling(panels, draws, h, size, start):
     assert_allclose(mark(panels["heatmap"], "matrix").get_array(), power)
     assert_allclose(bars(panels["row"], "exact")[1], power[start - 1])
     gap = abs(power[0] - 1 / size).sum() / 2
-    assert_allclose(np.ravel(line(panels["distance"], "current")), [h, gap], atol=1e-12)
-    assert ("never settles" in strings(panels["table"])[-1]) == (size % 2 == 0)
+    assert_allclose(np.ravel(line(panels["distance"], "now")), [h, gap], atol=2e-12)
+    assert panels["distance"].get_yscale() == "log"
+    assert ("never settles" in panels["note"].get_label()) == (size % 2 == 0)
 
 
 def check_visits(panels, draws, n, size, seed):
@@ -155,7 +159,7 @@ def check_visits(panels, draws, n, size, seed):
     assert_allclose(bars(panels["shares"])[1], shares)
     assert_allclose(line(panels["shares"], "stationary")[1], 1 / size)
     assert_allclose(
-        np.ravel(line(panels["distance"], "current")), [n, abs(shares - 1 / size).sum() / 2]
+        np.ravel(line(panels["distance"], "now")), [n, abs(shares - 1 / size).sum() / 2]
     )
 
 
@@ -168,8 +172,8 @@ def check_editor(panels, draws, entries, h):
 
 def check_walks(panels, draws, steps, seed):
     assert draws[:, -1].var() == pytest.approx(steps, rel=0.2)
-    assert_array_equal(line(panels["trace"], "simulated")[1][: steps + 1], draws[0])
-    t, edge = line(panels["trace"], "exact")
+    assert_array_equal(line(panels["trace"], "25 walks")[1][: steps + 1], draws[0])
+    t, edge = line(panels["trace"], "± 2 √steps")
     assert_allclose(abs(edge), 2 * np.sqrt(t))
     assert_normal_curve(panels["histogram"], 0, steps, sideways=True)
 
@@ -179,18 +183,19 @@ def check_ar1(panels, draws, phi, n, seed):
     assert stats.kstest(draws[1:] - phi * draws[:-1], "norm").pvalue > 1e-4
     assert line(panels["trace"], "simulated")[1].max() == draws.max()
     assert_histogram_of(panels["histogram"], draws)
-    assert ("no stationary distribution" in strings(panels["histogram"])) == (abs(phi) == 1)
+    assert ("no stationary distribution" in panels["table"].get_label()) == (abs(phi) == 1)
+    assert 0.4 < abs(draws).max() / panels["trace"].get_ylim()[1] <= 1
     if abs(phi) < 1:
-        assert_normal_curve(panels["histogram"], 0, 1 / (1 - phi**2))
+        assert_normal_curve(panels["histogram"], 0, 1 / (1 - phi**2), name="stationary")
         assert_allclose(line(panels["autocorrelation"], "exact")[1], phi ** np.arange(21))
 
 
 def check_burn_in(panels, draws, start, phi, seed):
-    t, mean = line(panels["trace"], "exact")
+    t, mean = line(panels["trace"], "exact mean")
     assert_allclose(mean, start * phi ** (t - 1))
     assert_array_equal(line(panels["trace"], "simulated")[1], draws)
     assert draws[0] == start
-    t, edge = mark(panels["trace"], "band").get_path().vertices[:-1].T
+    t, edge = mark(panels["trace"], "± 2 sd").get_path().vertices[:-1].T
     variance = np.array([np.sum(phi ** (2 * np.arange(time - 1))) for time in t])  # shock by shock
     assert_allclose(abs(edge - start * phi ** (t - 1)), 2 * np.sqrt(variance), atol=1e-9)
 
@@ -198,37 +203,31 @@ def check_burn_in(panels, draws, start, phi, seed):
 def check_coverage(panels, draws, phi, n, seed):
     naive = stats.sem(draws, axis=1)
     assert_misses(panels["naive"], draws.mean(axis=1), naive, 0)
-    assert len(line(panels["aware"], "miss marks")[0]) <= (12 if n >= 1000 else 25)
+    assert len(line(panels["aware"], "misses")[0]) <= (12 if n >= 1000 else 25)
     expected = 200 * stats.norm.sf(2 * np.sqrt((1 - phi) / (1 + phi)))
-    assert len(line(panels["naive"], "miss marks")[0]) == pytest.approx(expected, abs=18)
+    assert len(line(panels["naive"], "misses")[0]) == pytest.approx(expected, abs=18)
 
 
 def check_sampler(panels, draws, width, n, seed):
     assert_array_equal(draws, lazy_sampler(width, n, np.random.default_rng(seed)))
     assert_histogram_of(panels["histogram"], draws)
     assert_normal_curve(panels["histogram"], 0, 1, sideways=True)
-    assert re.search("Acceptance rate (49|50)%", strings(panels["table"])[-1])
+    assert re.search(r"Acceptance rate 0\.(49|5)\.", panels["note"].get_label())
 
 
 NAMES = sorted(set(explore.__all__) - {"Explorer"})
 ARGUMENTS = {"editor": [WEATHER], "powers": [WEATHER], "sampler": [lazy_sampler, stats.norm()]}
-# The controls whose lesson is a change of scale.
-RESCALING = {"ar1": {"phi", "n"}, "sampler": {"n"}, "settling": {"size"}, "visits": {"size"}}
 
 
 def shapes(explorer):
     return re.findall("<path [^>]*>", sent(explorer).svg)
 
 
-def limits(explorer):
-    return [(ax.get_xlim(), ax.get_ylim()) for ax in explorer.figure.axes]
-
-
 @pytest.mark.parametrize("name", NAMES)
 def test_at_both_ends_of_every_control(name):
     make = partial(getattr(explore, name), *ARGUMENTS.get(name, []))
     explorer = make()
-    opening, opening_limits = sent(explorer), limits(explorer)
+    opening = sent(explorer)
     for control, values in ends(explorer).items():
         seen = []
         for value in values:
@@ -236,8 +235,6 @@ def test_at_both_ends_of_every_control(name):
             assert explorer.error is None
             globals()[f"check_{name}"](explorer.panels, explorer.draws, **explorer.values)
             assert f"{control} = {value}" in sent(explorer).alt
-            if control not in RESCALING.get(name, ()):
-                assert limits(explorer) == opening_limits
             fresh = make(**{k: v for k, v in explorer.values.items() if k != "entries"})
             assert sent(explorer) == sent(fresh)
             fresh.close()
@@ -297,7 +294,7 @@ def test_raising_m_extends_the_same_draws(make):
 )
 def test_integration_takes_any_distribution(exact, threshold, below):
     explorer = explore.integration(exact, threshold=threshold)
-    _, found, truth, *_ = mark(explorer.panels["table"], "cells").strings
+    found, truth = mark(explorer.panels["table"], "cells").strings[4:6]
     assert float(truth) == pytest.approx(below, rel=1e-6)
     assert float(found) == pytest.approx(below, abs=0.025)
     for value in ends(explorer)["threshold"]:
@@ -340,4 +337,4 @@ def test_a_half_typed_row_keeps_the_entries_and_the_picture(typed, message):
 def test_the_key_names_the_marks_and_exact_lines_are_dashed(make, panel, entries):
     ax = make().panels[panel]
     assert sorted(text.get_text() for text in ax.get_legend().get_texts()) == sorted(entries)
-    assert mark(ax, "exact").is_dashed()
+    assert mark(ax, next(name for name in entries if name[:5] in ("exact", "truth"))).is_dashed()

@@ -3,20 +3,19 @@
 import gc
 from xml.etree import ElementTree
 
+import matplotlib as mpl
 import numpy as np
 import pytest
 from jupyter_client.manager import run_kernel
-from numpy.testing import assert_allclose
 
 from mclib import MarkovChain, explore, plot
-from mclib.live import controls
-from mclib.live.layout import Layout
-from tests.marks import line
+from mclib.live import Layout, controls
+from tests.marks import line, sent
 
 
 def fragile():
     def draw(panels, top):
-        plot.trace([0, top, 1], limits=(0, 10), ax=panels["trace"])
+        plot.trace([0, top, 1], limits=(0, 10 + top), ax=panels["trace"])
         return np.array([1 / top])
 
     top = controls.whole("top", 5, 0, 10)
@@ -25,47 +24,40 @@ def fragile():
 
 def test_an_error_shows_in_the_panel_and_the_next_move_recovers():
     explorer = fragile()
-    picture, description = explorer.html, repr(explorer)
+    description = repr(explorer)
     explorer.set(top=0)
-    assert "ZeroDivisionError" in explorer.html
-    assert explorer.html.endswith(picture)
+    assert "ZeroDivisionError" in sent(explorer).error
     assert repr(explorer) == description
     assert line(explorer.panels["trace"], "simulated")[1].tolist() == [0, 5, 1]
+    assert explorer.panels["trace"].get_ylim() == (0, 15)
     explorer.set(top=4)
-    assert (explorer.error, explorer.draws) == (None, 0.25)
-    assert "alert" not in explorer.html
-
-
-def test_the_frame_puts_a_point_where_matplotlib_would():
-    explorer = fragile()
-    svg = ElementTree.fromstring(explorer.html)
-    drawn = np.array(svg.find("svg/path").get("d").removeprefix("M").split(), dtype=float)
-    x, y = explorer.panels["trace"].transData.transform([(1, 0), (2, 5), (3, 1)]).T
-    assert_allclose(drawn.reshape(-1, 2), np.c_[x, explorer.figure.bbox.height - y], atol=0.06)
-
-
-def test_the_frame_puts_ticks_where_matplotlib_would():
-    explorer = explore.running_mean()  # its m axis is logarithmic
-    texts = {text.text: text for text in ElementTree.fromstring(explorer.html).iter("text")}
-    x, y = explorer.panels["mean"].transData.transform((1000, 8))
-    assert float(texts["1,000"].get("x")) == pytest.approx(x, abs=0.06)
-    assert float(texts["8"].get("y")) == pytest.approx(explorer.figure.bbox.height - y, abs=5)
-
-
-def test_the_frame_colours_each_cell_as_matplotlib_would():
-    explorer = explore.powers([[0, 1], [0.5, 0.5]], h=1)
-    cells = ElementTree.fromstring(explorer.html).findall("svg/g/path")
-    lightness = [sum(bytes.fromhex(cell.get("fill")[1:])) for cell in cells]
-    corners = [tuple(map(float, cell.get("d")[1:].partition("H")[0].split())) for cell in cells]
-    darkest = corners[np.argmin(lightness)]
-    assert darkest == (max(x for x, _ in corners), min(y for _, y in corners))  # top right
+    assert (explorer.error, explorer.draws, sent(explorer).error) == (None, 0.25, "")
 
 
 def test_names_stay_text_in_the_frame():
     names = ['<b a="', "$5-$10"]
-    svg = ElementTree.fromstring(explore.powers(MarkovChain(np.eye(2), names)).html)
+    frame = sent(explore.powers(MarkovChain(np.eye(2), names)))
+    svg = ElementTree.fromstring(f'<svg xmlns:xlink="x">{frame.svg}</svg>')
     assert set(names) <= {text.text for text in svg.iter("text")}
-    assert names[0] in svg.get("aria-label")
+    assert names[0] in frame.alt
+
+
+def test_a_frame_keeps_the_style_that_the_explorer_was_made_in():
+    with mpl.rc_context({"font.size": 14, "text.color": "#00ff00"}):
+        explorer, expected = explore.ar1(), sent(explore.ar1(n=300))
+    explorer.set(n=300)
+    assert sent(explorer) == expected
+    assert "font-size: 14px" in expected.svg
+    assert "#00ff00" in expected.svg
+
+
+def test_the_figure_is_the_same_object_from_move_to_move():
+    explorer = explore.gamma()
+    figure, ax = explorer.figure, explorer.panels["histogram"]
+    explorer._repr_mimebundle_()
+    explorer.set(m=100)
+    assert "100 draws" in figure.description
+    assert ax is explorer.panels["histogram"]
 
 
 def test_one_output_holds_the_live_view_and_a_picture():
@@ -77,18 +69,18 @@ def test_one_output_holds_the_live_view_and_a_picture():
 @pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
 def test_saving_leaves_the_live_picture_as_it_was(tmp_path, suffix, start):
     explorer = explore.ring(step=3)
-    before = explorer.html
+    before = sent(explorer).svg
     explorer.save(tmp_path / f"ring.{suffix}")
     explorer.reset()
     assert (tmp_path / f"ring.{suffix}").read_bytes().startswith(start)
-    assert explorer.html == before
+    assert sent(explorer).svg == before
 
 
 def test_changing_the_draws_changes_no_later_picture():
     explorer = explore.gamma()
     explorer.draws[:] = 0
     explorer.reset()
-    assert "6.023273" in explorer.html
+    assert "6.023273" in sent(explorer).svg
 
 
 @pytest.mark.parametrize(
@@ -112,10 +104,28 @@ def test_settings_between_and_beyond_the_stops_are_kept():
     assert explorer.values == {"m": 1234, "seed": 2027}
 
 
-def test_a_smaller_ring_brings_the_start_with_it():
-    explorer = explore.settling(size=9, start=8)
-    explorer.controls["size"].widget.value = 4
-    assert (explorer.values["start"], explorer.error) == (4, None)
+def test_a_start_beyond_the_ring_counts_on_round_it():
+    assert "Round the ring, 7 is 3." in repr(explore.settling(size=4, start=7))
+
+
+@pytest.mark.parametrize(
+    ("slider", "stops"),
+    [
+        (lambda: controls.real("x", 0, -0.3, 0.3, 0.1), [-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3]),
+        (lambda: controls.real("x", 0.05, 0.05, 0.3, 0.1), [0.05, 0.15, 0.25]),
+        (lambda: controls.whole("x", 2, 1, 3), [1, 2, 3]),
+        (lambda: controls.logarithmic("x", 6, 1, 10), [1, 2, 3, 4, 5, 6, 7, 10]),
+        (lambda: controls.state("x", "b", ["b", "a"]), ["b", "a"]),
+    ],
+)
+def test_a_sliders_stops_read_back_from_their_labels(slider, stops):
+    slider = slider()
+    assert [slider.read([label]) for label, _ in slider.widget.options] == slider.stops == stops
+
+
+def test_a_very_fine_slider_has_few_stops_but_takes_any_value():
+    slider = controls.whole("n", 123_457, 1, 10**9)
+    assert (slider.value, len(slider.stops) < 1000) == (123_457, True)
 
 
 def test_moves_leave_nothing_behind():

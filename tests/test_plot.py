@@ -1,10 +1,13 @@
 """Static pictures, judged by the data that they hold."""
 
 import io
+from collections import Counter
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 from scipy import stats
@@ -13,6 +16,7 @@ from mclib import MarkovChain, plot
 from tests.marks import bars, bins, line, mark, strings
 
 LOPSIDED = [[0.1, 0.9, 0.0], [0.0, 0.3, 0.7], [0.6, 0.0, 0.4]]
+WEATHER = MarkovChain([[0.9, 0.1], [0.3, 0.7]], ["sun", "rain"])
 
 
 @pytest.fixture
@@ -30,7 +34,7 @@ def test_draws_off_the_axis_still_count(ax):
     plot.histogram([0.5, 0.6, 0.7, 99.5], limits=(0, 1), ax=ax)
     edges, heights = bins(ax)
     assert heights @ np.diff(edges) == pytest.approx(0.75)
-    assert "1 off the axis" in strings(ax)
+    assert "1 outside" in strings(ax)
 
 
 def test_draws_far_from_the_exact_law_are_shown_with_it(ax):
@@ -64,7 +68,7 @@ def test_heatmap_rows_are_from_and_run_downwards(ax):
         for labels in ax.artists
         for text, point in zip(labels.strings, labels.points, strict=True)
     }
-    assert (written["0.900"], written["0.600"]) == ((1, 0), (0, 2))
+    assert (written["0.9"], written["0.6"]) == ((1, 0), (0, 2))
 
 
 def test_arrows_point_from_row_to_column(ax):
@@ -91,6 +95,78 @@ def test_names_stay_text(ax, draw):
         assert f">{name}</text>" in saved.getvalue()
 
 
+@pytest.mark.parametrize(
+    "given",
+    [
+        WEATHER,
+        pd.DataFrame(WEATHER.Q, WEATHER.states, WEATHER.states),
+        {"sun": {"sun": 0.9, "rain": 0.1}, "rain": {"sun": 0.3, "rain": 0.7}},
+    ],
+)
+@pytest.mark.parametrize(
+    ("order", "Q"), [(None, [[0.9, 0.1], [0.3, 0.7]]), (["rain", "sun"], [[0.7, 0.3], [0.1, 0.9]])]
+)
+def test_a_heatmaps_numbers_stay_with_their_labels(ax, given, order, Q):
+    plot.heatmap(given, order, ax=ax)
+    assert [label.get_text() for label in ax.get_yticklabels()] == (order or ["sun", "rain"])
+    assert_allclose(mark(ax, "matrix").get_array(), Q)
+
+
+def test_a_large_heatmap_has_row_1_at_the_top(ax):
+    Q = np.zeros((40, 40))
+    Q[:, -1] = Q[0, 0] = 1
+    Q[20:, -1] = 0
+    plot.heatmap(Q, ax=ax)
+    canvas = FigureCanvasAgg(ax.figure)
+    canvas.draw()
+    pixels = np.asarray(canvas.buffer_rgba())[::-1]
+    for row, column in (0, 0), (5, 39), (30, 39), (38, 1):
+        x, y = ax.transData.transform((column, row)).astype(int)
+        assert (pixels[y, x, 2] < 100) == Q[row, column]
+
+
+@pytest.mark.parametrize("kind", [pd.Series, dict, Counter])
+def test_bars_are_read_by_label_and_stand_side_by_side(ax, kind):
+    plot.distribution(
+        ["sun", "rain"], [0.75, 0.25], simulated=kind({"rain": 0.4, "sun": 0.6}), ax=ax
+    )
+    assert_allclose(bars(ax)[1], [0.6, 0.4])
+    assert bins(ax)[0][1] <= bins(ax, "exact")[0][0] + 1e-12
+    for name, texts in ("simulated", ["0.6", "0.4"]), ("exact", ["0.75", "0.25"]):
+        labels = mark(ax, f"{name} values")
+        assert labels.strings == texts
+        assert_allclose(labels.points.T, bars(ax, name))
+
+
+@pytest.mark.parametrize("unit", [1, 0.05, 2.5])
+def test_draws_on_a_lattice_stand_as_high_as_their_density(ax, unit):
+    draws = unit * np.random.default_rng(1).binomial(20, 0.5, 100_000)
+    exact = stats.norm(10 * unit, 5**0.5 * unit)
+    plot.histogram(draws, exact, ax=ax)
+    edges, heights = bins(ax)
+    assert_allclose(heights, exact.pdf((edges[1:] + edges[:-1]) / 2), atol=0.006 / unit)
+
+
+@pytest.mark.parametrize(("far", "share"), [(100, 0.2), (10_000, 0.05), (100.5, 0.2), (-90, 0.01)])
+def test_a_second_group_of_draws_is_in_view(ax, far, share):
+    plot.histogram([0] * round(100 - 100 * share) + [far] * round(100 * share), ax=ax)
+    heights = bins(ax)[1]
+    assert_allclose(sorted(heights[heights > 0] / heights.sum()), [share, 1 - share])
+
+
+@pytest.mark.parametrize(
+    ("draw", "name", "texts"),
+    [
+        (lambda Q, ax: plot.distribution("ab", Q[0], ax=ax), "exact values", ["0.9996", "0.0004"]),
+        (lambda Q, ax: plot.distribution("ab", Q[1], ax=ax), "exact values", ["≈0", "≈1"]),
+        (lambda Q, ax: plot.diagram(Q, ax=ax), "chances", ["0.9996", "0.0004", "≈0", "≈1"]),
+    ],
+)
+def test_a_probability_is_never_rounded_to_0_or_1(ax, draw, name, texts):
+    draw([[0.9996, 0.0004], [1e-9, 1 - 1e-9]], ax)
+    assert mark(ax, name).strings == texts
+
+
 def test_a_long_trace_keeps_its_extremes(ax):
     path = np.zeros(100_000)
     path[[12_345, 99_999]] = 7, -3
@@ -108,8 +184,8 @@ def test_autocorrelation_of_an_alternating_path(ax):
 
 def test_intervals_that_miss_are_marked_and_counted(ax):
     plot.intervals([0.5, 3, -2.1], [1, 1, 1], truth=0, ax=ax)
-    assert line(ax, "miss marks")[0].tolist() == [2, 3]
-    assert "1 of 3 cover, 2 miss" in strings(ax)
+    assert line(ax, "misses")[0].tolist() == [2, 3]
+    assert "2 of 3 miss" in strings(ax)
 
 
 def test_a_new_figure_describes_itself_and_leaves_settings_alone():
@@ -126,16 +202,31 @@ def test_a_new_figure_describes_itself_and_leaves_settings_alone():
 @pytest.mark.parametrize(
     ("draw", "cause"),
     [
-        (lambda ax: plot.histogram([], ax=ax), "flat list"),
+        (lambda ax: plot.histogram([], ax=ax), "empty"),
         (lambda ax: plot.histogram([1, np.nan], ax=ax), "NaN"),
         (lambda ax: plot.histogram([1, 2], stats.gamma, ax=ax), "parameters"),
         (lambda ax: plot.histogram([1, 2], stats.gamma(-1), ax=ax), "parameters"),
         (lambda ax: plot.histogram([1, 2], [0.5, 0.5], ax=ax), "scipy.stats distribution"),
         (lambda ax: plot.heatmap([[0.5, 0.5]], ax=ax), "square"),
         (lambda ax: plot.diagram(MarkovChain.ring(21), ax=ax), "at most 20"),
-        (lambda ax: plot.diagram(MarkovChain.ring(3), token=0, ax=ax), "not among"),
-        (lambda ax: plot.distribution("ab", [1], ax=ax), "each of the 2"),
-        (lambda ax: plot.state_path([1, 9], [1, 2], ax=ax), "visits 9"),
+        (lambda ax: plot.diagram(MarkovChain.ring(3), token=0, ax=ax), "0 is not a state"),
+        (lambda ax: plot.distribution("ab", [1], ax=ax), "list of 2 numbers"),
+        (lambda ax: plot.state_path([1, 9], [1, 2], ax=ax), "9 is not a state"),
+        (lambda ax: plot.state_path([], [1, 2], ax=ax), "empty"),
+        (lambda ax: plot.histogram(["sun", "rain"], ax=ax), "real numbers"),
+        (lambda ax: plot.histogram([1, 2], stats.Normal(), ax=ax), r"stats\.norm\(0, 1\)"),
+        (lambda ax: plot.histogram([1, 2], stats.zipf(1.3), ax=ax), "tail is too long"),
+        (lambda ax: plot.heatmap([[np.nan, 1], [0, 1]], ax=ax), "not a number"),
+        (lambda ax: plot.heatmap([[-1, 1], [0, 1]], ax=ax), "negative"),
+        (lambda ax: plot.heatmap([[3, 1], [0, 1]], ax=ax), "normalize=True"),
+        (lambda ax: plot.heatmap(np.broadcast_to(0.0, (5000, 5000)), ax=ax), "at most 1,000"),
+        (lambda ax: plot.heatmap(WEATHER, ["sun", "snow"], ax=ax), "'snow' is not a state"),
+        (lambda ax: plot.diagram([[0.5, 0.4], [1, 0]], ax=ax), "sums to 0.9"),
+        (lambda ax: plot.distribution("ab", {"c": 1}, ax=ax), "'c' is not a state"),
+        (lambda ax: plot.pairs([0.5], [1, 2], 10, ax=ax), "Each phi needs its y"),
+        (lambda ax: plot.intervals([1, 2], [1, -1], 0, ax=ax), "none below 0"),
+        (lambda ax: plot.cumulative([1, 2], stats.norm(), 90, ax=ax), "0.9 for 90%"),
+        (lambda ax: plot.distance([0, 1], [1, 0.5], 2, ax=ax), "2 steps"),
         (lambda ax: plot.autocorrelation([1, 1, 1], ax=ax), "never moves"),
     ],
 )

@@ -1,10 +1,17 @@
 """Live figures. Each function returns an `Explorer`, which displays itself in a notebook."""
 
-from mclib.explore.chains import powers, ring, settling, visits
-from mclib.explore.errors import cauchy, intervals, running_mean, sample_means
-from mclib.explore.grid import editor
-from mclib.explore.integrals import gamma, integration, joint, marginal
-from mclib.explore.processes import ar1, burn_in, coverage, sampler, walks
+from mclib.explore.extras import editor, sampler
+from mclib.explore.lesson32 import (
+    cauchy,
+    gamma,
+    integration,
+    intervals,
+    joint,
+    marginal,
+    running_mean,
+    sample_means,
+)
+from mclib.explore.lesson33 import ar1, burn_in, coverage, powers, ring, settling, visits, walks
 from mclib.live import Explorer
 
 __all__ = [

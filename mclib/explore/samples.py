@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy import stats
 
-from mclib.plot.bins import Distribution
+from mclib.inputs.distributions import Distribution
 from mclib.plot.pen import Floats
 from mclib.rstream import r_rng
 
@@ -61,15 +61,11 @@ def draws_of(exact: Distribution, m: int, seed: int) -> tuple[Floats, str]:
     if exact is not LESSON_GAMMA:
         return sample_of(exact, seed).first(m), f"NumPy's draws for seed {seed}."
     if seed != LESSON_SEED:
-        source = (
-            f"NumPy's draws, for speed. Seed {LESSON_SEED} gives the lesson's, from R's stream."
-        )
+        source = f"NumPy's draws, for speed. Seed {LESSON_SEED} gives the lesson's."
         return sample_of(exact, seed).first(m), source
     source = "The lesson's draws, from R's stream."
     if m > SECOND_BATCH:
-        source = (
-            f"The first {SECOND_BATCH:,} draws are the lesson's; the rest are NumPy's, for speed."
-        )
+        source = f"The lesson's {SECOND_BATCH:,} draws, then NumPy's."
     return _lesson_sample().first(m), source
 
 
@@ -89,3 +85,8 @@ def hierarchy(a: float, b: float, trials: int, seed: int) -> Sample:
         return np.array([phi, flips.sum(axis=0, dtype=np.uint8)])
 
     return Sample(draw, draw(3_125))  # doubles to the lesson's 100,000
+
+
+@lru_cache(maxsize=4)
+def normal(mean: float, sd: float) -> Distribution:
+    return stats.norm(mean, sd)

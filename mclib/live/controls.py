@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 import ipywidgets as widgets
 
-from mclib.inputs.labels import unknown_state
+from mclib.inputs.labels import position
 from mclib.inputs.numbers import finite_number, read_number, whole_number
 
 LARGEST_SEED = 2**31 - 1  # R's
@@ -122,9 +122,7 @@ def state(name: str, value: Hashable, states: Sequence[Hashable]) -> Slider:
     """One of `states`, or of any other list of choices."""
 
     def accept(value: Hashable) -> Hashable:
-        if value not in states:
-            raise unknown_state(value, tuple(states))
-        return value
+        return states[position(value, tuple(states))]
 
     return Slider(name, value, states, accept)
 

@@ -1,6 +1,6 @@
 """The one mechanism behind every explorer: controls in, a picture out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import cached_property
 from os import PathLike
@@ -11,7 +11,7 @@ import ipywidgets as widgets
 from mclib.live.controls import Control
 from mclib.live.layout import Layout
 from mclib.live.lifetime import close_tree, close_when_cell_reruns
-from mclib.live.stage import Frame, Panels, Stage, Values
+from mclib.live.stage import Frame, Panels, Stage, Values, current_style
 from mclib.live.viewer import Key, Viewer
 from mclib.plot.figure import DescribedFigure, MimeBundle
 
@@ -20,37 +20,42 @@ class Explorer:
     """A figure that follows its controls.
 
     `draw(panels, **values)` draws on the Axes that `layout` names, and returns the numbers behind
-    the picture. `extras` are widgets to show after the controls.
+    the picture. It may use all of matplotlib, and finds the Axes empty. `extras` are widgets to
+    show after the controls.
     """
 
     def __init__(
         self,
         draw: Callable[..., Any],
         layout: Layout,
-        controls: dict[str, Control],
+        controls: Mapping[str, Control],
         extras: Sequence[widgets.Widget] = (),
+        *,
+        ahead: bool = False,
     ) -> None:
         self._draw, self._layout, self._extras = draw, layout, extras
         self.controls = controls
+        self._style = current_style()
         self._opening = self._worked = self._tried = self.values
         self._error: Exception | None = None
         self._moving = False
 
         fields = [field for control in controls.values() for field in control.fields]
-        self._viewer = Viewer(fields, layout.size)
+        self._viewer = Viewer(fields, layout.size())
         self._viewer.on_msg(lambda _, message, __: self._answer(**message))
         reset = widgets.Button(description="Reset", tooltip="Back to the opening settings")
         reset.on_click(lambda _: self.reset())
         # The controls come first, so that nothing the picture does can move them under a drag.
         bar = widgets.HBox([*(control.widget for control in controls.values()), *extras, reset])
-        self.widget = widgets.VBox([bar, self._viewer]).add_class("mclib-explorer")
+        widest = {"max_width": f"{layout.size()[0] / 0.72:.0f}px"}
+        self.widget = widgets.VBox([bar, self._viewer], layout=widest).add_class("mclib-explorer")
         try:
             self._viewer.show(self._stage_on_show().frame())
         except BaseException:
             self.close()
             raise
         for field in fields:
-            field.observe(lambda _: self._moving or self._redraw(), "value")
+            field.observe(self._follow, "value")
         close_when_cell_reruns(self.close)
 
     @property
@@ -107,7 +112,8 @@ class Explorer:
         """Save the picture, in the format that the file's extension names."""
         if self.error:
             raise self.error
-        self.figure.savefig(path, dpi=200)
+        with self._stage_on_show().looking() as figure:
+            figure.savefig(path, dpi=200)
 
     def close(self) -> None:
         """Remove the widgets and free the figure. The values and draws can still be read."""
@@ -120,13 +126,14 @@ class Explorer:
 
     def _repr_mimebundle_(self, **_: Any) -> MimeBundle:
         """A live view, and a picture for readers who have no kernel."""
-        data, metadata = self.figure.snapshot()
+        with self._stage_on_show().looking() as figure:
+            data, metadata = figure.snapshot()
         view = self.widget._repr_mimebundle_() if self.widget.comm else {}
         return view | data, metadata | {"mclib": {}}  # the mark that `mclib.saving` looks for
 
     @cached_property
     def _stage(self) -> Stage:
-        return Stage(self._draw, self._layout)
+        return Stage(self._draw, self._layout, self._style)
 
     def _stage_on_show(self) -> Stage:
         values = self._worked if self.error else self.values
@@ -142,6 +149,10 @@ class Explorer:
         except Exception as error:  # JupyterLab would hide it in the log console
             self._error = error
 
+    def _follow(self, _: object) -> None:
+        if not self._moving:
+            self._redraw()
+
     def _redraw(self) -> None:
         self._try()
         self._viewer.show(Frame.failed(self._error) if self._error else self._stage.frame())
@@ -149,10 +160,8 @@ class Explorer:
     def _move(self, values: Values) -> None:
         self._moving = True
         try:
-            # In the controls' own order, since one may set the range of a later one.
-            for name, control in self.controls.items():
-                if name in values:
-                    control.value = values[name]
+            for name, value in values.items():
+                self.controls[name].value = value
         finally:
             self._moving = False
 

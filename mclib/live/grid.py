@@ -47,7 +47,7 @@ class Grid:
         )
         self._show_code()
         for box in self.fields:
-            box.observe(lambda _: self._setting or self._keep(), "value")
+            box.observe(self._keep, "value")
 
     @property
     def value(self) -> list[list[str]]:
@@ -76,7 +76,9 @@ class Grid:
     def _kept_lines(self) -> list[str]:
         return self._file.read_text(encoding="utf-8").splitlines() if self._file.exists() else []
 
-    def _keep(self) -> None:
+    def _keep(self, _: object) -> None:
+        if self._setting:
+            return
         self._show_code()
         lines = self._kept_lines()
         if lines[-1:] == [self._line]:

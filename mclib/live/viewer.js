@@ -62,6 +62,7 @@ function nameControls(bar) {
     Object.assign(handle, { ariaLabel: name, ariaValueText: readout.textContent });
     Object.assign(readout, { role: "textbox", ariaLabel: `Type ${name}` });
   }
+  for (const box of bar.querySelectorAll(".widget-text input")) box.ariaLabel = box.title;
   bar.querySelectorAll(".widget-play button").forEach((button, i) => {
     button.ariaLabel = ["Play or pause", "Stop", "Repeat"][i % 3];
   });

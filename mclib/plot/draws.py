@@ -6,21 +6,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from mclib.inputs.distributions import Distribution, summary
+from mclib.inputs.draws import read_draws
+from mclib.inputs.numbers import finite_number
 from mclib.plot import style
-from mclib.plot.bins import (
-    Bins,
-    Distribution,
-    as_draws,
-    continuous_bins,
-    discrete_bins,
-    exact_heights,
-    is_discrete,
-    window,
-    window_of_draws,
-)
-from mclib.plot.pen import Floats, Limits, Pen, Scale, format_number
+from mclib.plot.bins import Bins, choose_bins, window
+from mclib.plot.pen import Floats, Pen
+from mclib.plot.scales import Limits, Scale
+from mclib.plot.writing import format_number
 
-CURVE_POINTS = 160
 MOST_DOTS = 1_000
 
 
@@ -32,47 +26,52 @@ def histogram(
     limits: Limits | None = None,
     top: float | None = None,
     below: float | None = None,
+    name: str = "simulated",
     exact_label: str = "exact",
     sideways: bool = False,
+    color: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw a histogram on the density scale, under the `exact` density or probabilities.
 
-    `limits` and `top` fix the axes. `below` shades the draws that are less than it.
+    `limits` and `top` fix the axes. `below` shades the draws that are less than it. In the key,
+    the bars are called `name` and the distribution `exact_label`.
     """
-    draws = as_draws(draws)
-    bins, limits = _choose_bins(draws, exact, limits)
-    heights = bins.heights(draws, len(draws))
-    if top is None:
-        top = (
-            1.15 * (heights if exact is None else np.r_[heights, exact_heights(exact, bins)]).max()
-        )
-
-    pen = Pen(ax, sideways=sideways)
-    pen.scales(
-        Scale(label, _view(bins, limits), whole=bins.discrete),
-        Scale("probability" if bins.discrete else "density", (0, top or 1)),
-    )
-    key = {"simulated": style.SIMULATED_AREA}
-    _bars(pen, bins, heights, style.SIMULATED_AREA, "simulated")
+    draws = read_draws(draws)
+    bins, view = choose_bins(draws, exact, limits)
     if below is not None:
-        key["counted"] = style.COUNTED_AREA
-        _bars(pen, bins, bins.heights(draws[draws < below], len(draws)), key["counted"], "counted")
-        pen.line([below, below], [0, top], style.GUIDE, "threshold")
-    description = f"Histogram of {label}: {len(draws):,} draws, mean {format_number(draws.mean())}"
+        bins = bins.cut_at(below)
+    heights = bins.heights(draws, len(draws))
+    reach = top or 1.15 * np.max(heights if exact is None else [heights, bins.exact_heights(exact)])
+
+    pen = Pen(ax, color=color, sideways=sideways)
+    pen.scales(
+        Scale(label, view, limits is not None, whole=bins.discrete),
+        Scale("probability" if bins.discrete else "density", (0, reach or 1), top is not None),
+    )
+    _bars(pen, bins, heights, style.SIMULATED_AREA, name)
+    if below is not None:
+        _bars(pen, bins, heights * (bins.centres < below), style.COUNTED_AREA, "counted")
+        pen.line([below, below], [0, reach], style.GUIDE, "_threshold")
+    spread = view[1] - view[0]
+    words = (
+        f"Histogram of {label}: {len(draws):,} draws, mean {format_number(draws.mean(), 4, spread)}"
+    )
     if exact is not None:
-        dotted = bins.discrete and len(bins.centres) <= 60
-        key[exact_label] = style.EXACT_DOTS if dotted else style.EXACT
-        if bins.discrete:
-            x, y = bins.centres, exact_heights(exact, bins)
-        else:
-            x, y = _density(exact, limits)
-        pen.line(x, y, key[exact_label], "exact")
-        description += f". The distribution marked {exact_label} {_summary(exact)}"
-    if not sideways:
-        pen.legend(key)
-    _flag_overflow(pen, bins, heights, top, len(draws))
-    return pen.describe(description + ".")
+        x, y = (bins.centres, bins.exact_heights(exact)) if bins.discrete else _density(exact, view)
+        pen.line(
+            x, y, style.EXACT_DOTS if bins.discrete and len(x) <= 60 else style.EXACT, exact_label
+        )
+        levels = summary(exact).levels
+        lower, median, upper = (
+            format_number(round(levels[q], 12), 4, spread) for q in (0.25, 0.5, 0.75)
+        )
+        words += (
+            f". The distribution marked {exact_label} has quartiles {lower}, {median} and {upper}"
+        )
+    pen.key()
+    _flag_overflow(pen, bins, heights, reach, len(draws))
+    return pen.describe(words + ".")
 
 
 def cumulative(
@@ -82,90 +81,78 @@ def cumulative(
     *,
     label: str = "value",
     limits: Limits | None = None,
+    color: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw the share of draws up to each value, and read the `level` quantile off it."""
-    draws = np.sort(as_draws(draws))
-    bins, limits = _choose_bins(draws, exact, limits)
-    view = _view(bins, limits)
-    pen = Pen(ax)
-    pen.scales(Scale(label, view, whole=bins.discrete), Scale("share at or below", (0, 1.03)))
-    pen.legend({"simulated": style.SIMULATED, "exact": style.EXACT})
-
+    if not 0 < finite_number(level, "level") < 1:
+        raise ValueError(f"level must be between 0 and 1, such as 0.9 for 90%, not {level:g}.")
+    draws = read_draws(draws)
+    bins, view = choose_bins(draws, exact, limits)
+    draws = np.sort(draws)
+    pen = Pen(ax, color=color)
+    pen.scales(
+        Scale(label, view, limits is not None, whole=bins.discrete),
+        Scale("share at or below", (0, 1.03)),
+    )
     x = np.r_[view[0], bins.centres, view[1]] if bins.discrete else np.linspace(*view, 400)
     steps = {"drawstyle": "steps-post"} if bins.discrete else {}
     share = np.searchsorted(draws, x, side="right") / len(draws)
     pen.line(x, share, style.SIMULATED | steps, "simulated")
     if bins.discrete:
-        pen.line(x, np.r_[0, exact.cdf(x[1:-1]), exact.cdf(x[-2])], style.EXACT | steps, "exact")
+        pen.line(x, exact.cdf(np.r_[x[1] - 1, x[1:-1], x[-2]]), style.EXACT | steps, "exact")
     else:
         pen.line(x[::3], exact.cdf(x[::3]), style.EXACT, "exact")
 
-    estimate, truth = np.quantile(draws, level), exact.ppf(level)
-    pen.line([view[0], max(estimate, truth)], [level, level], style.GUIDE, "level")
-    pen.line([estimate, estimate], [0, level], style.SIMULATED, "simulated quantile")
-    pen.line([truth, truth], [0, level], style.EXACT, "exact quantile")
+    estimate = np.interp(level * (len(draws) - 1), np.arange(len(draws)), draws)
+    truth = exact.ppf(level)
+    pen.line([view[0], max(estimate, truth)], [level, level], style.GUIDE, "_level")
+    pen.line([estimate, estimate], [0, level], style.SIMULATED, "_simulated quantile")
+    pen.line([truth, truth], [0, level], style.EXACT, "_exact quantile")
+    pen.key()
+    found, true = (format_number(z, 4, view[1] - view[0]) for z in (estimate, truth))
     return pen.describe(
-        f"The share of draws at or below each value reaches {level:g} at "
-        f"{format_number(estimate)}; the exact curve does at {format_number(truth)}."
+        f"The share of draws at or below each value reaches {level:g} at {found}; "
+        f"the exact curve does at {true}."
     )
 
 
-def pairs(phi: ArrayLike, y: ArrayLike, trials: int, *, ax: Axes | None = None) -> Axes:
+def pairs(
+    phi: ArrayLike, y: ArrayLike, trials: int, *, color: str | None = None, ax: Axes | None = None
+) -> Axes:
     """Draw the first pairs of a chance `phi` and a count `y`, spread out so that all show."""
-    phi, y = as_draws(phi, "phi")[:MOST_DOTS], as_draws(y, "y")[:MOST_DOTS]
-    pen = Pen(ax)
+    phi, y = read_draws(phi, "phi"), read_draws(y, "y")
+    if len(phi) != len(y):
+        raise ValueError(f"Each phi needs its y, but there are {len(phi):,} and {len(y):,}.")
+    phi, y = phi[:MOST_DOTS], y[:MOST_DOTS]
+    pen = Pen(ax, color=color)
     pen.scales(Scale("φ", (0, 1)), Scale("y", (-0.5, trials + 0.5), whole=True))
     # Multiples of the golden ratio fill a band evenly, and stay put from frame to frame.
     jitter = 0.6 * (np.arange(len(y)) * 0.6180339887 % 1 - 0.5)
-    pen.line(phi, y + jitter, style.SIMULATED_CLOUD, "simulated")
+    pen.cloud(phi, y + jitter, style.SIMULATED_CLOUD, "simulated")
     return pen.describe(f"Scatter plot of the first {len(y):,} pairs of φ and y.")
-
-
-def _choose_bins(
-    draws: Floats, exact: Distribution | None, limits: Limits | None
-) -> tuple[Bins, Limits]:
-    discrete = bool((draws % 1 == 0).all()) if exact is None else is_discrete(exact)
-    if limits is None:
-        limits = window_of_draws(draws, discrete)
-        if exact is not None:
-            limits = min(limits[0], window(exact)[0]), max(limits[1], window(exact)[1])
-    if discrete:
-        return discrete_bins(limits, exact), limits
-    return continuous_bins(limits, limits if exact is None else window(exact), len(draws)), limits
-
-
-def _view(bins: Bins, limits: Limits) -> Limits:
-    return (bins.edges[0], bins.edges[-1]) if bins.discrete else limits
 
 
 def _bars(pen: Pen, bins: Bins, heights: Floats, look: style.Style, name: str) -> None:
     if bins.discrete:
-        pen.bars(
-            bins.centres, heights, look, name, 0.7 * np.diff(bins.centres).min(initial=bins.size)
-        )
+        width = 0.7 * np.diff(bins.centres).min(initial=bins.sizes[0])
+        pen.bars(bins.centres, heights, look, name, width)
     else:
         pen.histogram(bins.edges, heights, look, name)
 
 
 def _flag_overflow(pen: Pen, bins: Bins, heights: Floats, top: float, m: int) -> None:
-    """Own up to what fixed axes cut off."""
+    """Own up to what the axes cut off."""
     if len(tall := bins.centres[heights > top]):
         points = np.c_[tall, np.full(len(tall), 0.97 * top)]
         arrow, points = ("►", points[:, ::-1]) if pen.sideways else ("▲", points)
-        pen.labels(points, [arrow] * len(tall), "overflow", size=7)
-    if (outside := m - round(heights.sum() * bins.size * m)) and not pen.sideways:
-        pen.note(f"{outside:,} off the axis", size=8)
+        pen.labels(points, [arrow] * len(tall), "_overflow", size=0.7 * pen.font)
+    if outside := m - round(np.sum(heights * bins.sizes) * m):
+        pen.note(f"{outside:,} outside")
 
 
 @lru_cache(maxsize=16)
 def _density(exact: Distribution, limits: Limits) -> tuple[Floats, Floats]:
     """Points on the density, closest together where its mass is."""
-    x = np.union1d(np.linspace(*window(exact), CURVE_POINTS), np.linspace(*limits, 40))
+    x = np.union1d(np.linspace(*window(exact), 160), np.linspace(*limits, 40))
     return x, exact.pdf(x)
-
-
-@lru_cache(maxsize=16)
-def _summary(exact: Distribution) -> str:
-    lower, median, upper = (format_number(round(q, 12)) for q in exact.ppf([0.25, 0.5, 0.75]))
-    return f"has quartiles {lower}, {median} and {upper}"

@@ -4,65 +4,60 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from mclib.diagnostics import covers
+from mclib.inputs.distributions import Distribution, moments, summary
+from mclib.inputs.draws import read_draws
 from mclib.plot import style
-from mclib.plot.bins import Distribution, as_draws, once_per_distribution
-from mclib.plot.pen import Limits, Pen, Scale, format_number
-
-FIRST_COUNT = 10
-
-
-@once_per_distribution
-def moments(exact: Distribution) -> tuple[float, float]:
-    """The mean and standard deviation, either of which may be NaN or infinite."""
-    return float(exact.mean()), float(exact.std())
+from mclib.plot.pen import Pen
+from mclib.plot.scales import Limits, Scale
+from mclib.plot.writing import format_number
 
 
 def running_mean(
-    draws: ArrayLike, exact: Distribution, *, last: int | None = None, ax: Axes | None = None
+    draws: ArrayLike,
+    exact: Distribution,
+    *,
+    first: int = 10,
+    last: int | None = None,
+    color: str | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw the mean of the first m draws against m, inside the exact mean ± 2 standard errors.
 
-    `last` fixes the end of the m axis.
+    The m axis runs from `first` to `last`.
     """
-    draws = as_draws(draws)
-    last = max(last or len(draws), 10 * FIRST_COUNT)
-    centre, sd = moments(exact)
-    pen = Pen(ax)
-    key = {"running mean": style.SIMULATED}
-    if np.isfinite(sd):
-        reach = sd or 1.0
-        m = np.geomspace(FIRST_COUNT, last, 60)
-        low, high = centre - 2 * sd / np.sqrt(m), centre + 2 * sd / np.sqrt(m)
-        pen.band(m, low, high, style.EXACT_WASH, "funnel")
-        key["± 2 standard errors"] = style.EXACT_WASH
-    else:
-        reach = 4 * (exact.ppf(0.75) - exact.ppf(0.25))
-        pen.note("no finite variance, so no funnel", y=0.06)
-    target = "exact mean" if np.isfinite(centre) else "median (no mean exists)"
-    centre = centre if np.isfinite(centre) else exact.median()
-    pen.line([FIRST_COUNT, last], [centre, centre], style.EXACT, "exact")
+    draws = read_draws(draws)
+    last = max(last or len(draws), 10 * first)
+    (centre, sd), levels = moments(exact), summary(exact).levels
+    target = "exact mean" if np.isfinite(centre) else "median (no mean)"
+    centre = centre if np.isfinite(centre) else levels[0.5]
+    reach = 3.2 * sd / np.sqrt(first) if np.isfinite(sd) else 4 * (levels[0.75] - levels[0.25])
+    reach = reach or 1.0
+    pen = Pen(ax, color=color)
     pen.scales(
-        Scale("number of draws, m", (FIRST_COUNT, last), log=True),
-        Scale("mean of the first m draws", (centre - reach, centre + reach)),
+        Scale("number of draws, m", (first, last), fixed=True, log=True),
+        Scale("mean of the first m", (centre - reach, centre + reach)),
     )
-    pen.legend(key | {target: style.EXACT})
 
-    counts = np.unique(np.geomspace(1, last, 700).round().astype(int))
+    counts = np.unique(np.geomspace(first, last, 400).round().astype(int))
     counts = np.r_[counts[counts < len(draws)], len(draws)]
     means = np.add.reduceat(draws, np.r_[0, counts[:-1]]).cumsum() / counts
     pen.line(counts, means, style.SIMULATED, "simulated")
-    pen.line(counts[-1:], means[-1:], style.SIMULATED_DOTS | {"markersize": 7}, "latest")
-    if abs(means[-1] - centre) > reach:
-        pen.note(f"now off the axis, at {format_number(means[-1])}", color=style.INK)
-    return pen.describe(
-        f"The running mean is {format_number(means[-1])} after {len(draws):,} draws; "
-        f"the {target} is {format_number(centre)}."
+    pen.line([first, last], [centre, centre], style.EXACT, target)
+    if np.isfinite(sd):
+        m = np.geomspace(first, last, 60)
+        margin = 2 * sd / np.sqrt(m)
+        pen.band(m, centre - margin, centre + margin, style.EXACT_WASH, "± 2 se")
+    latest = np.clip(means[-1:], centre - reach, centre + reach)
+    shape = "o" if latest == means[-1] else "^" if means[-1] > centre else "v"
+    pen.line(
+        counts[-1:], latest, style.SIMULATED_DOTS | {"marker": shape, "clip_on": False}, "_now"
     )
-
-
-def misses(estimates: ArrayLike, errors: ArrayLike, truth: float) -> np.ndarray:
-    """Which of the intervals, estimate ± 2 errors, leave out the truth."""
-    return np.asarray(np.abs(np.subtract(estimates, truth)) > 2 * np.asarray(errors))
+    pen.key()
+    found, true = (format_number(x, 4, sd) for x in (means[-1], centre))
+    return pen.describe(
+        f"The running mean is {found} after {len(draws):,} draws; the {target} is {true}."
+    )
 
 
 def intervals(
@@ -72,26 +67,35 @@ def intervals(
     *,
     label: str = "estimate ± 2 se",
     limits: Limits | None = None,
+    color: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw each estimate ± 2 standard errors, and mark and count those that miss the `truth`."""
-    estimates, errors = as_draws(estimates, "estimates"), as_draws(errors, "errors")
-    count, missed = len(estimates), misses(estimates, errors, truth)
+    estimates, errors = read_draws(estimates, "estimates"), read_draws(errors, "errors")
+    count = len(estimates)
+    if len(errors) not in (1, count) or errors.min() < 0:
+        raise ValueError(f"errors must be {count:,} numbers, one for each estimate, none below 0.")
+    covered = covers(estimates, errors, truth)
     low, high = estimates - 2 * errors, estimates + 2 * errors
-    if limits is None:
-        reach = 1.25 * max(truth - low.min(), high.max() - truth) or 1.0
-        limits = truth - reach, truth + reach
+    reach = 1.25 * max(truth - low.min(), high.max() - truth) or 1.0
+    bottom, top = limits or (truth - reach, truth + reach)
 
-    pen = Pen(ax)
-    pen.scales(Scale("repeat", (0, count + 1)), Scale(label, limits))
-    pen.legend({"covers": style.SIMULATED, "misses": style.MISS_MARK, "truth": style.EXACT})
+    pen = Pen(ax, color=color)
+    pen.scales(
+        Scale("repeat", (0, count + 1), whole=True), Scale(label, (bottom, top), bool(limits))
+    )
     repeat = np.arange(1, count + 1)
     x, y = np.c_[repeat, repeat, repeat], np.c_[low, high, np.full(count, np.nan)]
-    pen.line(x[~missed].ravel(), y[~missed].ravel(), style.SIMULATED, "covers")
-    pen.line(x[missed].ravel(), y[missed].ravel(), style.MISS, "misses")
-    floor = limits[0] + 0.04 * (limits[1] - limits[0])
-    pen.line(repeat[missed], np.full(missed.sum(), floor), style.MISS_MARK, "miss marks")
-    pen.line([0, count + 1], [truth, truth], style.EXACT, "exact")
-    tally = f"{count - missed.sum()} of {count} cover, {missed.sum()} miss"
-    pen.note(tally, color=style.INK)
-    return pen.describe(f"Intervals for {format_number(truth)}, {label}: {tally}.")
+    pen.line(x[covered].ravel(), y[covered].ravel(), style.SIMULATED, "covers")
+    pen.line(x[~covered].ravel(), y[~covered].ravel(), style.MISS, "_missed")
+    missed = repeat[~covered]
+    pen.line(
+        missed, np.full(len(missed), bottom + 0.04 * (top - bottom)), style.MISS_MARK, "misses"
+    )
+    pen.line([0, count + 1], [truth, truth], style.EXACT, "truth")
+    pen.key()
+    pen.note(f"{len(missed)} of {count} miss")
+    return pen.describe(
+        f"Intervals for {format_number(truth, 4, reach)}, {label}: "
+        f"{covered.sum()} of {count} cover, {len(missed)} miss."
+    )

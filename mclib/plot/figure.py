@@ -9,8 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
-PIXELS_PER_INCH = 100
-
 MimeBundle = tuple[dict[str, Any], dict[str, Any]]
 
 
@@ -22,12 +20,13 @@ class DescribedFigure(Figure):
 
     @property
     def description(self) -> str:
-        return " ".join(str(part.get_label()) for part in (self, *self.axes) if part.get_label())
+        parts = [self.get_label(), *(ax.get_label() or ax.get_title() for ax in self.axes)]
+        return " ".join(str(part) for part in parts if part not in ("", "<colorbar>"))
 
     def snapshot(self) -> MimeBundle:
         """Return the data and metadata of a notebook output."""
         full_colour, compact = BytesIO(), BytesIO()
-        self.savefig(full_colour, format="tiff", dpi=2 * PIXELS_PER_INCH)
+        self.savefig(full_colour, format="tiff", dpi=200)
         # A palette makes the stored notebooks less than half the size.
         image = Image.open(full_colour).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
         image.save(compact, format="png")

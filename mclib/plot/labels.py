@@ -1,25 +1,26 @@
 """Many short strings as one artist."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.colors import to_hex
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Transform, offset_copy
 from numpy.typing import ArrayLike
 
-from mclib.plot.style import FONT_SIZE, INK, PAPER
-
-Align = Literal["left", "center", "right"]
+_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
 
 class Labels(Artist):
-    """Plain strings at points, centred vertically.
+    """Plain strings at points, centred vertically and then raised by `rise` font sizes.
 
-    A `Text` for each cell of a heatmap would cost more than the rest of a live frame, so they
-    are built only when one of matplotlib's own renderers asks for them.
+    A `Text` for each cell of a heatmap would cost more than the rest of a live frame. SVG can
+    align text itself, so there the strings go straight to matplotlib's writer.
     """
 
     zorder = 4
@@ -28,43 +29,45 @@ class Labels(Artist):
         self,
         points: ArrayLike,
         strings: Sequence[str],
-        color: str = INK,
-        size: float = FONT_SIZE,
-        align: Align = "center",
-        backed: bool = False,
+        color: str | None = None,
+        size: float | None = None,
+        align: Literal["left", "center", "right"] = "center",
+        rise: float = 0,
     ) -> None:
         super().__init__()
-        self.points = np.reshape(points, (-1, 2))
-        self.strings, self.color, self.size, self.align = strings, color, size, align
-        self.backed = backed  # by paper, to be legible over other marks
+        self.points, self.strings = np.reshape(points, (-1, 2)), strings
+        self.color = color or mpl.rcParams["text.color"]
+        self.size = size or mpl.rcParams["font.size"]
+        self._align, self._rise = align, (rise - 0.35) * self.size
         self.set_clip_on(False)
+        self.set_in_layout(False)
 
     def set_clip_path(self, *_: object, **__: object) -> None:
         """Labels are never clipped, so skip the dearest part of adding an artist to an Axes."""
 
     def get_children(self) -> list[Artist]:
+        look: Any = {"color": self.color, "size": self.size, "ha": self._align, "parse_math": False}
         return [
-            Text(
-                x,
-                y,
-                string,
-                color=self.color,
-                fontsize=self.size,
-                ha=self.align,
-                va="center_baseline",
-                bbox={"facecolor": PAPER, "linewidth": 0, "pad": 0} if self.backed else None,
-                parse_math=False,
-                usetex=False,
-                transform=self.get_transform(),
-                figure=self.figure,
-            )
+            Text(x, y, string, transform=self._to_baseline(), figure=self.figure, **look)
             for (x, y), string in zip(self.points, self.strings, strict=True)
         ]
 
-    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
-        boxes = [text.get_window_extent(renderer) for text in self.get_children()]
-        return Bbox.union(boxes) if boxes else Bbox.null()
-
     def draw(self, renderer: RendererBase) -> None:
-        for text in self.get_children():
-            text.draw(renderer)
+        if not isinstance(renderer, RendererSVG):
+            for text in self.get_children():
+                text.draw(renderer)
+            return
+        settings: Any = mpl.rcParams
+        generic = settings["font.family"]
+        fonts = ",".join([*map(repr, settings.get(f"font.{generic[0]}", [])), *generic])
+        look = f"font:{self.size:.1f}px {fonts};fill:{to_hex(self.color)}"
+        renderer.writer.start("g", style=f"{look};text-anchor:{_ANCHORS[self._align]}")
+        points = self._to_baseline().transform(self.points).tolist()
+        for (x, y), string in zip(points, self.strings, strict=True):
+            renderer.writer.element("text", string, x=f"{x:.1f}", y=f"{renderer.height - y:.1f}")
+        renderer.writer.end("g")
+
+    def _to_baseline(self) -> Transform:
+        return offset_copy(
+            self.get_transform(), self.get_figure(True), y=self._rise, units="points"
+        )

@@ -2,14 +2,17 @@
 
 from collections.abc import Hashable
 from textwrap import wrap
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from mclib.inputs.labels import position
 from mclib.markov import MarkovChain
 from mclib.plot import style
-from mclib.plot.pen import LETTER_WIDTH, Floats, Pen, shorten
+from mclib.plot.pen import Floats, Pen
+from mclib.plot.writing import LETTER_WIDTH, format_probability, shorten
 
 Points = NDArray[np.complex128]
 
@@ -21,26 +24,21 @@ HEAD_LENGTH = 0.11
 _ALONG, _MIDDLE = np.linspace(0, 1, ARROW_POINTS), ARROW_POINTS // 2
 
 
-def diagram(chain: MarkovChain, *, token: Hashable = None, ax: Axes | None = None) -> Axes:
+def diagram(chain: Any, *, token: Hashable = None, ax: Axes | None = None) -> Axes:
     """Draw the states in a circle, and each possible step as an arrow as thick as it is likely.
 
-    The state named by `token` is filled in.
+    `chain` is a MarkovChain, or a matrix that makes one. The state named by `token` is filled in.
     """
+    chain = chain if isinstance(chain, MarkovChain) else MarkovChain(chain)
     Q, states = chain.Q, chain.states
     k = len(states)
     if k > MOST_STATES:
         raise ValueError(
             f"A diagram shows at most {MOST_STATES} states, not {k:,}. Try mclib.plot.heatmap."
         )
-    if token is not None and token not in states:
-        raise ValueError(f"The token is on {token!r}, which is not among the states.")
+    held = [] if token is None else [position(token, states)]
     centres = np.exp(1j * np.pi * ((1 if k == 2 else 0.5) - 2 * np.arange(k) / k))
     radius = min(0.3, 1.8 / k)
-    reach = 1 + radius + (0.52 if Q.diagonal().any() else 0.08)
-    pen = Pen(ax, size=(3.8, 3.8) if k <= 5 and np.count_nonzero(Q) <= 16 else (5.6, 5.6))
-    pen.blank((-reach, reach), (-reach, reach))
-    pen.ax.set_aspect("equal")
-
     sources, targets = np.nonzero(Q)
     chances = Q[sources, targets]
     short = np.isin((targets - sources) % k, [0, 1, k - 1])
@@ -50,22 +48,38 @@ def diagram(chain: MarkovChain, *, token: Hashable = None, ax: Axes | None = Non
             for i, j, near in zip(sources, targets, short, strict=True)
         ]
     )
-    pen.shapes(_xy(_arrows(curves, chances)), style.ARROW, "arrows")
-    if len(chances) <= MOST_LABELLED_ARROWS:
-        numbers = [f"{p:.2g}" if p < 0.99 else f"{p:.4g}" for p in chances]
-        pen.labels(_xy(_label_spots(curves, short)), numbers, "chances", size=8, backed=True)
-    else:
-        pen.note("thicker is likelier", y=0.02, size=8)
-
     discs = centres[:, None] + radius * np.exp(2j * np.pi * np.linspace(0, 1, 41))
-    pen.shapes(_xy(discs), style.STATE, "states")
-    if token is not None:
-        held = style.STATE | {"facecolor": style.PALE_BLUE, "edgecolor": style.BLUE, "linewidth": 3}
-        pen.shapes(_xy(discs[[states.index(token)]]), held, "token")
-    for state, centre in zip(states, centres, strict=True):
-        _write_name(pen, str(state), centre, radius, unit=min(pen.size) / (2 * reach))
+    spots = _label_spots(curves, short)
+    everything = _xy(np.r_[discs.ravel(), curves.ravel(), spots - 0.1, spots + 0.1])
+    low, high = everything.min(axis=0) - 0.08, everything.max(axis=0) + 0.08
 
-    steps = [f"{states[i]} to {states[j]} ({Q[i, j]:.3g})" for i, j in np.argwhere(Q)[:16]]
+    pen = Pen(ax, size=(3.8, 3.6) if k <= 5 and len(chances) <= 16 else (5.6, 5.6))
+    pen.blank((low[0], high[0]), (low[1], high[1]))
+    pen.ax.set_aspect("equal")
+    pen.shapes(_xy(_arrows(curves, chances)), style.ARROW, "_arrows")
+    pen.shapes(_xy(discs), style.STATE, "_states")
+    unit = float(min(pen.size / (high - low)))
+    if len(chances) <= MOST_LABELLED_ARROWS:
+        numbers = [format_probability(p, 2) for p in chances.tolist()]
+        _write(pen, spots, numbers, 0.85 * pen.font, unit, "_chances")
+    else:
+        pen.note("thicker is likelier")
+    names = [_lines(str(state)) for state in states]
+    lines = [line for name in names for line in name]
+    fitting = 1.85 * radius * unit / (LETTER_WIDTH * max(2, *map(len, lines)))
+    size = float(np.clip(fitting, 0.7 * pen.font, 1.1 * pen.font))  # better spilt than vanished
+    rises = [((len(name) - 1) / 2 - np.arange(len(name))) * 1.1 * size / unit for name in names]
+    spots = np.concatenate(
+        [centre + 1j * rise for centre, rise in zip(centres, rises, strict=True)]
+    )
+    _write(pen, spots, lines, size, unit, "_names")
+    if held:
+        pen.shapes(_xy(discs[held]), style.TOKEN, "_token")
+
+    steps = [
+        f"{states[i]} to {states[j]} ({format_probability(Q[i, j])})"
+        for i, j in np.argwhere(Q)[:16]
+    ]
     more = ", …" if len(chances) > len(steps) else ""
     where = "" if token is None else f" The token is on {token}."
     return pen.describe(f"Diagram of {k} states: {', '.join(steps)}{more}.{where}")
@@ -119,13 +133,17 @@ def _arrows(curves: Points, chances: Floats) -> Points:
     return np.hstack([shaft + side, *head, (shaft - side)[:, ::-1]])
 
 
-def _write_name(pen: Pen, name: str, centre: complex, radius: float, unit: float) -> None:
-    """Fit a name into its disc. `unit` is the number of points in a length of 1."""
-    lines = [shorten(line, 12) for line in wrap(shorten(name, 27), 9, break_long_words=False)]
-    fitting = 1.85 * radius * unit / (LETTER_WIDTH * max([2, *map(len, lines)]))
-    size = np.clip(fitting, 7, 11)  # a long name spills over its disc rather than vanish
-    rise = ((len(lines) - 1) / 2 - np.arange(len(lines))) * 1.1 * size / unit
-    pen.labels(_xy(centre + 1j * rise), lines, "name", size=size, backed=fitting < size)
+def _lines(name: str) -> list[str]:
+    return [shorten(line, 12) for line in wrap(shorten(name, 27), 9, break_long_words=False)]
+
+
+def _write(pen: Pen, spots: Points, texts: list[str], size: float, unit: float, name: str) -> None:
+    """Write on patches of paper. `unit` is the number of points in a length of 1."""
+    widths = LETTER_WIDTH * np.array([[len(text)] for text in texts])
+    corners = (widths * [-1, 1, 1, -1] + [-1j, -1j, 1j, 1j]) * size / unit / 2
+    paper = {"facecolor": pen.ax.figure.get_facecolor(), "linewidth": 0}
+    pen.shapes(_xy(spots[:, None] + corners), paper, "_paper")
+    pen.labels(_xy(spots), texts, name, size=size)
 
 
 def _xy(points: Points) -> Floats:

@@ -1,226 +1,218 @@
 """The few marks that every picture is made of.
 
 A pen adds artists directly, since `Axes.plot` and its kin spend most of their time on
-autoscaling. It leaves an axis or legend alone if it is already as asked, which lets a live
+autoscaling. It leaves an axis or key alone if it is already as asked, which lets a live
 figure run a plot function for every frame and pay only for what changed.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, SupportsFloat
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import Any
 from weakref import WeakKeyDictionary
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, PathPatch, StepPatch
+from matplotlib.patches import PathPatch, StepPatch
 from matplotlib.path import Path
-from matplotlib.ticker import (
-    FixedFormatter,
-    FixedLocator,
-    FuncFormatter,
-    LogLocator,
-    MaxNLocator,
-    NullLocator,
-)
+from matplotlib.text import Text
 from numpy.typing import ArrayLike, NDArray
 
+from mclib.plot import style
 from mclib.plot.figure import new_axes
 from mclib.plot.labels import Labels
-from mclib.plot.style import FONT_SIZE, GREY, Style
+from mclib.plot.scales import Limits, Scale
+from mclib.plot.style import Style
+from mclib.plot.writing import LETTER_WIDTH
 
-Limits = tuple[float, float]
 Floats = NDArray[np.float64]
 
-MOST_NAMED_TICKS = 15
-LONGEST_NAME = 14
-LETTER_WIDTH = 0.6  # of the font size, on average
-
-
-@dataclass(frozen=True)
-class Scale:
-    """One axis: its label, its range and the kind of ticks that it has."""
-
-    label: str
-    limits: Limits
-    log: bool = False
-    whole: bool = False
-    names: tuple[str, ...] = ()
-
-    @classmethod
-    def of_states(cls, label: str, states: Sequence[object], downward: bool = False) -> "Scale":
-        """Put the states at 0, 1, 2, ..."""
-        first, last = -0.5, len(states) - 0.5
-        limits = (last, first) if downward else (first, last)
-        return cls(label, limits, names=tuple(map(str, states)))
-
-
-_scales: WeakKeyDictionary[Axis, Scale] = WeakKeyDictionary()
+# Everything that a pen made or set up. For an axis or key, the value settles how it looks.
+made: WeakKeyDictionary[Artist, Any] = WeakKeyDictionary()
 
 
 class Pen:
-    """Draws on `ax`, or on a new figure. `sideways` swaps x and y for scales, lines and bars."""
+    """Draws on `ax`, or on a new figure, until `describe` finishes the picture.
+
+    `color` takes the place of blue. `sideways` swaps x and y for scales, lines and bars. A mark's
+    `name` goes into the key, unless it starts with an underscore.
+    """
 
     def __init__(
-        self, ax: Axes | None, size: tuple[float, float] = (6.4, 3.0), sideways: bool = False
+        self,
+        ax: Axes | None,
+        size: tuple[float, float] = (6.4, 3.0),
+        color: str | None = None,
+        sideways: bool = False,
     ) -> None:
         self.ax = new_axes(size) if ax is None else ax
+        self.font: float = mpl.rcParams["font.size"]
         self.sideways = sideways
+        self._was_stale, self._autoscale = self.ax.figure.stale, False
+        shared = self.ax.has_data()
+        self._earlier = self.ax.get_label() if shared else ""
+        self._is_new = shared or np.isinf(self.ax.dataLim.x0)  # not a live figure's next frame
+        self._colours = {style.INK: mpl.rcParams["text.color"]}
+        if color is not None:
+            self._colours |= dict.fromkeys([style.BLUE, style.SKY_BLUE], color)
+
+    @cached_property
+    def size(self) -> tuple[float, float]:
+        """The width and height of the axes in points, before any aspect ratio shrinks them."""
+        box = self.ax.get_position(original=True).transformed(self.ax.figure.transSubfigure)
+        return box.width * 72 / self.ax.figure.dpi, box.height * 72 / self.ax.figure.dpi
 
     def scales(self, x: Scale, y: Scale) -> None:
+        """Set up the axes, before any mark is drawn."""
         if self.sideways:
             x, y = y, x
-        for axis, scale in (self.ax.xaxis, x), (self.ax.yaxis, y):
-            if _scales.get(axis) != scale or tuple(axis.get_view_interval()) != scale.limits:
-                self._apply(axis, scale)
+        ax = self.ax
+        if ax.xaxis not in made:
+            ax.spines[["top", "right"]].set_visible(False)
+            ax.spines[:].set_zorder(0.6)  # beneath the marks, where a live frame puts them
+            ax.set_axisbelow(True)
+        self._scale(ax.xaxis, x, ax.get_shared_x_axes().get_siblings(ax), ax.get_autoscalex_on())
+        self._scale(ax.yaxis, y, ax.get_shared_y_axes().get_siblings(ax), ax.get_autoscaley_on())
+        self._make_room(np.transpose([x.limits, y.limits]))
 
     def blank(self, x: Limits, y: Limits) -> None:
         """Set the coordinates and show no axes."""
-        if self.ax.axison or (self.ax.get_xlim(), self.ax.get_ylim()) != (x, y):
-            self.ax.set(xlim=x, ylim=y)
-            self.ax.set_axis_off()
+        if (self.ax.get_xlim(), self.ax.get_ylim()) != (x, y):
+            self.ax.set(xscale="linear", yscale="linear", xlim=x, ylim=y)
+        self.ax.set_axis_off()
 
-    def legend(self, entries: dict[str, Style]) -> None:
-        """Put a key above the axes, where it can hide no data."""
-        shown = self.ax.get_legend()
-        if shown and [text.get_text() for text in shown.get_texts()] == list(entries):
-            return
-        self.ax.legend(
-            [Patch(**s) if "facecolor" in s else Line2D([], [], **s) for s in entries.values()],
-            entries,
-            loc="lower left",
-            bbox_to_anchor=(0, 1),
-            ncols=len(entries),
-            frameon=False,
-            fontsize=FONT_SIZE - 0.5,
-            borderaxespad=0.1,
-            borderpad=0.3,
-            handlelength=1.5,
-            handletextpad=0.4,
-            columnspacing=1,
-        )
-
-    def line(self, x: ArrayLike, y: ArrayLike, style: Style, name: str) -> None:
+    def line(self, x: ArrayLike, y: ArrayLike, look: Style, name: str) -> None:
         """Draw a line or dots. A NaN lifts the pen."""
         x, y = (y, x) if self.sideways else (x, y)
-        self.add(Line2D(np.asarray(x), np.asarray(y), **style), name)
+        line = Line2D(np.asarray(x), np.asarray(y), **self._coloured(look))
+        self.add(line, name, line.get_xydata())
 
-    def histogram(self, edges: ArrayLike, heights: ArrayLike, style: Style, name: str) -> None:
-        orientation: Any = "horizontal" if self.sideways else "vertical"
-        self.add(StepPatch(heights, edges, orientation=orientation, **style), name)
+    def cloud(self, x: Floats, y: Floats, look: Style, name: str) -> None:
+        """Draw many dots as one line of very short strokes, which SVG writes as one element."""
+        strokes = np.c_[x, x + 1e-4 * np.ptp(self.ax.get_xlim()), np.full(len(x), np.nan)]
+        self.line(strokes.ravel(), y.repeat(3), look | {"snap": False}, name)
+
+    def histogram(self, edges: Floats, heights: Floats, look: Style, name: str) -> None:
+        way: Any = "horizontal" if self.sideways else "vertical"
+        steps = StepPatch(heights, edges, orientation=way, **self._coloured(look))
+        (steps.sticky_edges.x if self.sideways else steps.sticky_edges.y).append(0)
+        self.add(steps, name, steps.get_path().vertices)
 
     def bars(
-        self, centres: ArrayLike, heights: ArrayLike, style: Style, name: str, width: float = 0.7
+        self, centres: ArrayLike, heights: ArrayLike, look: Style, name: str, width: float = 0.7
     ) -> None:
         """Draw separate bars, as a histogram in which every other bin is empty."""
         edges = np.add.outer(centres, [-width / 2, width / 2]).ravel()
         spaced = np.zeros(len(edges) - 1)
         spaced[::2] = heights
-        self.histogram(edges, spaced, style, name)
+        self.histogram(edges, spaced, look, name)
 
-    def shapes(self, polygons: ArrayLike, style: Style, name: str) -> None:
+    def shapes(self, polygons: ArrayLike, look: Style, name: str) -> None:
         """Fill polygons, given as an array of shape (count, corners, 2)."""
-        self.add(PathPatch(Path.make_compound_path_from_polys(np.asarray(polygons)), **style), name)
+        outline = Path.make_compound_path_from_polys(np.asarray(polygons))
+        self.add(PathPatch(outline, **self._coloured(look)), name, np.reshape(polygons, (-1, 2)))
 
-    def band(self, x: Floats, low: Floats, high: Floats, style: Style, name: str) -> None:
-        self.shapes([np.c_[np.r_[x, x[::-1]], np.r_[low, high[::-1]]]], style, name)
+    def band(self, x: Floats, low: Floats, high: Floats, look: Style, name: str) -> None:
+        self.shapes([np.c_[np.r_[x, x[::-1]], np.r_[low, high[::-1]]]], look, name)
 
     def labels(self, points: ArrayLike, strings: Sequence[str], name: str, **look: Any) -> None:
         self.add(Labels(points, strings, **look), name)
 
-    def note(self, text: str, y: float = 0.94, color: str = GREY, size: float = FONT_SIZE) -> None:
-        """Write at the right edge, a fraction `y` of the way up."""
-        note = Labels([0.99, y], [text], color, size, align="right", backed=True)
+    def note(self, text: str) -> None:
+        """Write level with the x label, at the right, where it can hide no data."""
+        for earlier in [artist for artist in self.ax.artists if artist.get_label() == "_note"]:
+            earlier.remove()
+        drop = 1.6 + 10 / self.font if self.ax.axison else 0
+        note = Labels([1, 0], [text], align="right", rise=-drop)
         note.set_transform(self.ax.transAxes)
-        self.add(note, "note")
+        self.add(note, "_note")
 
-    def add(self, artist: Artist, name: str) -> None:
-        # The underscore keeps it out of any legend that the caller adds later.
-        artist.set_label(f"_{name}")
-        self.ax.add_artist(artist)
+    def add(self, artist: Artist, name: str, reach: ArrayLike = ()) -> None:
+        artist.set_label(name)
+        made[self.ax.add_artist(artist)] = None
+        self._make_room(reach)
+
+    def key(self) -> None:
+        """List the named marks above the axes, where they can hide no data."""
+        entries = {_appearance(mark): mark for mark in self.ax.get_legend_handles_labels()[0]}
+        shown = self.ax.get_legend()
+        if shown and made.get(shown) == tuple(entries):
+            shown.set_visible(True)
+            return
+        names = [str(handle.get_label()) for handle in entries.values()]
+        width = sum(LETTER_WIDTH * len(name) + 2.2 for name in names) * self.font
+        legend = self.ax.legend(
+            entries.values(),
+            names,
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            ncols=max(1, int(len(names) * min(1, 1.2 * self.size[0] / max(width, 1)))),
+            frameon=False,
+            borderaxespad=0.1,
+            borderpad=0.2,
+            handlelength=1.3,
+            handletextpad=0.4,
+            columnspacing=0.9,
+        )
+        made[legend] = tuple(entries)
+        for title in (child for child in self.ax.get_children() if isinstance(child, Text)):
+            if title not in self.ax.texts and title not in made:
+                made[title] = title.add_callback(partial(_make_way_for_title, self.ax))
+        _make_way_for_title(self.ax)
 
     def describe(self, description: str) -> Axes:
-        """Finish the picture by giving it its alt text."""
-        self.ax.set_label(description)
+        """Finish the picture, and add to its alt text."""
+        self.ax.set_label(f"{self._earlier} {description}".strip())
+        if self._autoscale:
+            self.ax.autoscale_view()
+        if self.ax.figure.canvas.manager is None:
+            # No window is watching the flag, so a live figure can use it to see other hands.
+            self.ax.figure.stale = self._was_stale or self._autoscale
         return self.ax
 
-    @property
-    def size(self) -> tuple[float, float]:
-        """The width and height of the axes, in points."""
-        points_per_pixel = 72 / self.ax.figure.dpi
-        return self.ax.bbox.width * points_per_pixel, self.ax.bbox.height * points_per_pixel
-
-    def _apply(self, axis: Axis, scale: Scale) -> None:
-        across = axis is self.ax.xaxis
-        if axis.get_label_text() == "":
-            self.ax.spines[["top", "right"]].set_visible(False)
-            axis.set_tick_params(labelsize=FONT_SIZE - 1, length=0 if scale.names else 3)
-        axis.set_label_text(_literal(scale.label), fontsize=FONT_SIZE)
-        room = self.size[0 if across else 1]
-        if scale.log:
-            (self.ax.set_xscale if across else self.ax.set_yscale)("log")
-            axis.set_major_locator(LogLocator(numticks=10))
-            axis.set_minor_locator(NullLocator())
+    def _scale(self, axis: Axis, scale: Scale, sharing: list[Axes], is_automatic: bool) -> None:
+        last: Scale = made.get(axis) or Scale("", (0, 1))
+        untouched = (axis.get_scale() == "log", is_automatic) == (last.log, not last.fixed)
+        if scale.fixed or (untouched and not any(ax.has_data() for ax in sharing)):
+            if scale != last or tuple(axis.get_view_interval()) != scale.limits:
+                scale.apply(axis, self.size[axis is self.ax.yaxis])
+                made[axis] = scale
         else:
-            count = int(np.clip(room / (22 if across else 16), 3, 12 if scale.whole else 8))
-            if across and max(map(abs, scale.limits)) >= 1000:
-                count = max(2, min(count, int(room / 60)))
-            axis.set_major_locator(MaxNLocator(count, steps=[1, 2, 5, 10], integer=scale.whole))
-        axis.set_major_formatter(FuncFormatter(lambda tick, _: format_number(tick, 10)))
-        if scale.names:
-            self._name_ticks(axis, scale.names, room if across else np.inf)
-        (self.ax.set_xlim if across else self.ax.set_ylim)(scale.limits)
-        axis.stale = True
-        _scales[axis] = scale
+            axis.set_label_text(axis.get_label_text() or scale.label)
+            self._autoscale = True
 
-    def _name_ticks(self, axis: Axis, names: Sequence[str], room: float) -> None:
-        ticks = range(0, len(names), -(-len(names) // MOST_NAMED_TICKS))
-        shown = [shorten(names[tick], LONGEST_NAME) for tick in ticks]
-        axis.set_major_locator(FixedLocator(ticks))
-        axis.set_major_formatter(FixedFormatter([_literal(name) for name in shown]))
-        if max(map(len, shown)) * len(shown) * LETTER_WIDTH * (FONT_SIZE - 1) > room:
-            for label in axis.get_ticklabels():
-                label.set(rotation=35, rotation_mode="anchor", ha="right")
+    def _make_room(self, points: ArrayLike) -> None:
+        """Tell matplotlib what to keep in view, should it autoscale later."""
+        if self._is_new and len(np.atleast_1d(points)):
+            self.ax.update_datalim(points)
+
+    def _coloured(self, look: Style) -> Style:
+        return {part: self._colours.get(value, value) for part, value in look.items()}
 
 
 def marks(ax: Axes) -> list[Artist]:
-    """Everything that has been drawn inside the axes."""
-    return [*ax.collections, *ax.patches, *ax.lines, *ax.artists]
+    """Everything that has been drawn inside the axes, in the order in which it is painted."""
+    surround = {*ax.spines.values(), ax.xaxis, ax.yaxis, ax.get_legend(), ax.patch}
+    inside = (a for a in ax.get_children() if a not in surround and not isinstance(a, Text))
+    return sorted([*inside, *ax.texts], key=Artist.get_zorder)
 
 
-@contextmanager
-def redrawing(axes: Sequence[Axes]) -> Iterator[None]:
-    """Replace the marks on `axes` with those drawn in the block, or keep them if it fails."""
-    old = {mark for ax in axes for mark in marks(ax)}
-    descriptions = [ax.get_label() for ax in axes]
-    try:
-        yield
-    except BaseException:
-        for ax, description in zip(axes, descriptions, strict=True):
-            ax.set_label(description)
-            for mark in set(marks(ax)) - old:
-                mark.remove()
-        raise
-    for mark in old:
-        mark.remove()
+def _appearance(mark: Any) -> object:
+    """What a mark's entry in the key looks like."""
+    if mark not in made:
+        return mark
+    if isinstance(mark, Line2D):
+        return mark.get_label(), mark.get_color(), mark.get_marker(), mark.get_linewidth()
+    return mark.get_label(), mark.get_facecolor()
 
 
-def format_number(value: SupportsFloat, digits: int = 4) -> str:
-    """Round to significant digits, with thousands separators and a true minus sign."""
-    rounded = float(f"{float(value):.{digits}g}") + 0.0  # adding zero turns -0 into 0
-    return f"{rounded:,.12g}".replace("-", "−")
-
-
-def shorten(name: str, length: int) -> str:
-    """Cut from the middle, since similar names tend to differ at their ends."""
-    if len(name) <= length:
-        return name
-    return name[: length // 2] + "…" + name[len(name) - (length - 1) // 2 :]
-
-
-def _literal(text: str) -> str:
-    """Stop matplotlib from reading "$5-$10" as a formula."""
-    return text.replace("$", r"\$")
+def _make_way_for_title(ax: Axes, *_: object) -> None:
+    legend = ax.get_legend()
+    titled = any(ax.get_title(side) for side in ("left", "center", "right"))
+    if titled and isinstance(legend, Legend) and legend in made:
+        legend.set_bbox_to_anchor(None)
+        legend.set_loc("best")

@@ -1,111 +1,120 @@
 """Pictures of probabilities and visits over a chain's states."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
+from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike
 
+from mclib.inputs.draws import read_draws
+from mclib.inputs.labels import States, as_states, is_state, positions
+from mclib.inputs.tables import SUM_TOLERANCE, read_table, read_vector
 from mclib.markov import MarkovChain
 from mclib.plot import style
-from mclib.plot.pen import Floats, Pen, Scale, format_number
+from mclib.plot.pen import Floats, Pen
+from mclib.plot.scales import Limits, Scale
+from mclib.plot.writing import LETTER_WIDTH, format_number, format_probability
 
+MOST_CELLS_ACROSS = 1_000  # more than a figure has pixels
 MOST_NUMBERED = 12
 MOST_DESCRIBED = 6
-_COLOUR_KEY = {
-    f"{p:g}": {"facecolor": style.PROBABILITY_COLOURS(style.PROBABILITY_SCALE(p)), "linewidth": 0}
-    for p in (0, 0.2, 0.5, 1)
-}
 
 
 def heatmap(
-    matrix: ArrayLike | MarkovChain,
-    states: Sequence[Hashable] | None = None,
-    *,
-    ax: Axes | None = None,
+    matrix: Any, states: Iterable[Hashable] | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Draw a transition matrix with its numbers, on a colour scale that is always 0 to 1."""
-    if isinstance(matrix, MarkovChain):
-        return heatmap(matrix.Q, matrix.states if states is None else states, ax=ax)
-    matrix = np.asarray(matrix, dtype=float)
-    k = len(np.atleast_1d(matrix))
-    states = range(1, k + 1) if states is None else states
-    if matrix.shape != (k, k) or len(states) != k:
-        raise ValueError(
-            f"Expected a square matrix with a state for each row, not shape {matrix.shape} "
-            f"with {len(states)} states."
-        )
+    """Draw a chain or a table of probabilities, on a colour scale that is always 0 to 1.
+
+    `states` names the rows of a plain matrix, and puts those of a labelled one in order.
+    """
+    Q, states = _read_probabilities(matrix, states)
+    k = len(states)
     pen = Pen(ax, size=(4.2, 3.8))
     pen.scales(Scale.of_states("to", states), Scale.of_states("from", states, downward=True))
-    pen.legend(_COLOUR_KEY)
-    corners = np.indices((k + 1, k + 1))[::-1].transpose(1, 2, 0) - 0.5
-    colours = {"cmap": style.PROBABILITY_COLOURS, "norm": style.PROBABILITY_SCALE}
-    pen.add(QuadMesh(corners, array=matrix, antialiased=False, **colours), "matrix")  # type: ignore[arg-type]
+    colours: Any = {"cmap": style.PROBABILITY_COLOURS, "norm": style.PROBABILITY_SCALE}
     if k <= MOST_NUMBERED:
-        _write_entries(pen, matrix)
-    rows = "; ".join(
-        f"from {states[i]}: {_listed(matrix[i])}" for i in range(min(k, MOST_DESCRIBED))
-    )
+        corners = np.indices((k + 1, k + 1))[::-1].transpose(1, 2, 0) - 0.5
+        pen.add(QuadMesh(corners, array=Q, antialiased=False, **colours), "_matrix")
+        _write_entries(pen, Q)
+    else:
+        image = AxesImage(pen.ax, interpolation="none", origin="upper", **colours)
+        image.set_data(Q)
+        pen.add(image, "_matrix")
+        for p in 0, 0.2, 0.5, 1:
+            colour = style.PROBABILITY_COLOURS(style.PROBABILITY_SCALE(p))
+            pen.shapes(np.zeros((1, 1, 2)), {"facecolor": colour, "linewidth": 0}, f"{p:g}")
+        pen.key()
+    rows = "; ".join(f"from {states[i]}: {_listed(Q[i])}" for i in range(min(k, MOST_DESCRIBED)))
     return pen.describe(f"Heatmap of a {k} by {k} matrix, {rows}.")
 
 
 def distribution(
-    states: Sequence[Hashable],
-    exact: ArrayLike | None = None,
+    states: Iterable[Hashable],
+    exact: Any = None,
     *,
-    simulated: ArrayLike | None = None,
-    stationary: ArrayLike | None = None,
+    simulated: Any = None,
+    stationary: Any = None,
     label: str = "probability",
     top: float | None = None,
+    color: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw a bar for each state, `exact` or `simulated`, under dots for a `stationary` law."""
-    given = {"exact": exact, "simulated": simulated, "stationary": stationary}
-    series = {name: np.asarray(v, dtype=float) for name, v in given.items() if v is not None}
-    if not series or any(values.shape != (len(states),) for values in series.values()):
-        raise ValueError(f"Expected one number for each of the {len(states)} states.")
-    looks = {"exact": style.EXACT_AREA, "simulated": style.SIMULATED_AREA}
-    highest = np.max(list(series.values()), axis=0)
-    top = top or 1.25 * highest.max()
+    """Draw bars for each state, `exact` and `simulated`, under dots for a `stationary` law.
 
-    pen = Pen(ax, size=(5.0, 2.8))
-    pen.scales(Scale.of_states("state", states), Scale(label, (0, top)))
-    pen.legend({name: looks.get(name, style.EXACT_DOTS) for name in series})
-    places = np.arange(len(states))
-    for name, values in series.items():
-        if name in looks:
-            pen.bars(places, values, looks[name], name)
-        else:
-            pen.line(places, values, style.EXACT_DOTS, name)
-    if pen.size[0] / len(states) > 23:
-        numbers = [format_number(round(value, 3)) for value in next(iter(series.values()))]
-        above = np.minimum(highest + 9 * top / pen.size[1], 0.96 * top)
-        pen.labels(np.c_[places, above], numbers, "values", size=8)
+    Each is a list in the order of `states`, or a dict or Series, which is read by its labels.
+    """
+    states = as_states(states)
+    given = {"simulated": simulated, "exact": exact, "stationary": stationary}
+    series = {name: read_vector(v, states, name) for name, v in given.items() if v is not None}
+    if not series:
+        raise ValueError(f"Give a number for each of the {len(states)} states, as exact=[...].")
+    looks = {"simulated": style.SIMULATED_AREA, "exact": style.EXACT_AREA}
+    barred = [name for name in series if name in looks]
+    reach = top or 1.25 * np.max(list(series.values())) or 1
+
+    pen = Pen(ax, size=(5.0, 2.8), color=color)
+    pen.scales(Scale.of_states("state", states), Scale(label, (0, reach), top is not None))
+    places, dots = np.arange(len(states)), series.get("stationary")
+    width = 0.8 / max(len(barred), 1)
+    for i, name in enumerate(barred):
+        centres, heights = places + width * (i - (len(barred) - 1) / 2), series[name]
+        pen.bars(centres, heights, looks[name], name, width)
+        numbers, size = [_written(height, 3) for height in heights.tolist()], 0.85 * pen.font
+        if max(map(len, numbers)) * LETTER_WIDTH * size < 1.25 * width * pen.size[0] / len(states):
+            tops = np.maximum(heights, 0 if dots is None else dots).clip(max=0.92 * reach)
+            pen.labels(np.c_[centres, tops], numbers, f"_{name} values", size=size, rise=0.9)
+    if dots is not None:
+        pen.line(places, dots, style.EXACT_DOTS, "stationary")
+    pen.key()
     told = "; ".join(f"{name}: {_listed(values)}" for name, values in series.items())
     return pen.describe(f"Bar chart of {label} by state, {told}.")
 
 
 def state_path(
-    path: Sequence[Hashable],
-    states: Sequence[Hashable],
+    path: Iterable[Hashable],
+    states: Iterable[Hashable],
     *,
     last: int | None = None,
+    color: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw the state after each step. `last` fixes the end of the steps axis."""
-    place = {state: i for i, state in enumerate(states)}
-    if unknown := [state for state in path if state not in place]:
-        raise ValueError(f"The path visits {unknown[0]}, which is not among the states.")
-    steps, places = np.arange(len(path)), np.array([place[state] for state in path])
-    pen = Pen(ax, size=(6.4, 2.2))
-    pen.scales(
-        Scale("steps taken", (-1, (last or steps[-1]) + 1)), Scale.of_states("state", states)
-    )
-    pen.line(steps, places, style.SIMULATED_FAINT, "steps")
-    pen.line(steps, places, style.SIMULATED_DOTS, "simulated")
-    recent = ", ".join(map(str, path[-8:]))
-    return pen.describe(f"Path of {steps[-1]} steps that ends {recent}.")
+    states = as_states(states)
+    places = np.array(positions(path, states), dtype=float)
+    if not len(places):
+        raise ValueError("The path is empty. It needs at least the state that it starts in.")
+    steps = np.arange(len(places), dtype=float)
+    end = last or steps[-1]
+    pen = Pen(ax, size=(6.4, 2.2), color=color)
+    across = Scale("steps taken", (-0.02 * end - 0.2, 1.02 * end + 0.2), bool(last), whole=True)
+    pen.scales(across, Scale.of_states("state", states))
+    pen.line(steps, places, style.SIMULATED_FAINT, "_steps")
+    pen.cloud(steps, places, style.SIMULATED_CLOUD | {"linewidth": 3.5, "alpha": 1}, "simulated")
+    recent = ", ".join(str(states[int(place)]) for place in places[-8:])
+    return pen.describe(f"Path of {len(places) - 1} steps that ends {recent}.")
 
 
 def distance(
@@ -114,40 +123,74 @@ def distance(
     current: int,
     *,
     last: int | None = None,
+    limits: Limits | None = None,
     simulated: bool = False,
+    color: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw distances from the stationary law, with a dot at position `current`.
+    """Draw distances from the stationary law on a log scale, with a dot at position `current`.
 
     Exact distances are drawn against h, `simulated` ones against the length n of the run.
-    `last` fixes the end of that axis.
+    `last` fixes the end of that axis, and `limits` the other one.
     """
-    x, y = np.asarray(steps), np.asarray(distances)
-    pen = Pen(ax)
-    across = Scale(
-        "length of the run, n" if simulated else "steps h", (x[0], last or x[-1]), log=simulated
+    x, y = read_draws(steps, "steps"), read_draws(distances, "distances")
+    if len(x) != len(y) or not -len(x) <= current < len(x):
+        raise ValueError(f"There are {len(x):,} steps. Each needs a distance, and one is current.")
+    # Below 1e-12 a distance is mostly rounding error, and a log scale has no place for 0.
+    bottom, top = limits or (10 ** np.floor(np.log10(np.clip(y.min(), 1e-12, 0.01))), 1.0)
+    pen = Pen(ax, color=color)
+    label = "run length n" if simulated else "steps h"
+    pen.scales(
+        Scale(label, (x[0], max(last or x[-1], x[0] + 1)), simulated, log=simulated),
+        Scale("distance", (bottom, top), fixed=True, log=True),
     )
-    pen.scales(across, Scale("distance", (-0.03, 1)))
-    line, dot = (
-        (style.SIMULATED, style.SIMULATED_DOTS) if simulated else (style.EXACT, style.EXACT_DOTS)
-    )
-    pen.line(x, y, line, "distance")
-    pen.line([x[current]], [y[current]], dot | {"markersize": 8}, "current")
-    pen.note(f"now {y[current]:.3f}", color=style.INK)
-    return pen.describe(f"The distance from stationary is {y[current]:.3f} at {x[current]:,}.")
+    line = style.SIMULATED if simulated else style.EXACT | {"color": color or style.VERMILION}
+    shown = y.clip(min=bottom)
+    pen.line(x, shown, line, "distance")
+    dot = style.SIMULATED_DOTS | {"color": line["color"], "clip_on": False}
+    pen.line([x[current]], [shown[current]], dot, "_now")
+    now = format_number(y[current], 3) if y[current] > 1e-12 else "≈0"
+    pen.note(f"now {now}")
+    return pen.describe(f"The distance from stationary is {now} at {x[current]:,.0f}.")
 
 
-def _write_entries(pen: Pen, matrix: Floats) -> None:
-    cell = pen.size[0] / len(matrix)
-    decimals = 3 if cell > 26 else 2
-    size = min(style.FONT_SIZE, cell / (0.62 * (decimals + 2)))
-    dark = matrix > 0.78
-    for chosen, color in (~dark, style.INK), (dark, style.PAPER):
-        # A bare 0 means impossible; 0.000 only means unlikely.
-        numbers = [f"{p:.{decimals}f}" if p else "0" for p in matrix[chosen].tolist()]
-        pen.labels(np.argwhere(chosen)[:, ::-1], numbers, "entries", color=color, size=size)
+def _read_probabilities(matrix: Any, labels: Iterable[Hashable] | None) -> tuple[Floats, States]:
+    is_chain = isinstance(matrix, MarkovChain)
+    k = max(getattr(matrix.Q if is_chain else matrix, "shape", ()), default=0)
+    if max(k, len(matrix) if isinstance(matrix, list | dict) else 0) > MOST_CELLS_ACROSS:
+        raise ValueError(
+            f"A heatmap shows at most {MOST_CELLS_ACROSS:,} states. Draw a part: Q[:50, :50]."
+        )
+    if is_chain:
+        Q, states = read_table(matrix.Q, matrix.states if labels is None else labels)
+        numbered = matrix.states == tuple(range(1, k + 1))
+        if not numbered or all(is_state(state, matrix.states) for state in states):
+            order = positions(states, matrix.states)
+            Q = Q[np.ix_(order, order)]
+    else:
+        Q, states = read_table(matrix, labels)
+    if Q.max() > 1 + SUM_TOLERANCE:
+        raise ValueError(
+            f"A heatmap shows probabilities, from 0 to 1, but an entry is {Q.max():g}. For counts "
+            "or percentages, draw mclib.MarkovChain(table, normalize=True)."
+        )
+    return Q, states
+
+
+def _write_entries(pen: Pen, Q: Floats) -> None:
+    cell = pen.size[0] / len(Q)
+    decimals = 3 if cell > 2.7 * pen.font else 2
+    size = min(pen.font, cell / (LETTER_WIDTH * (decimals + 2.2)), 0.8 * pen.size[1] / len(Q))
+    most = min(int(cell / (LETTER_WIDTH * size)) - 2, 5)
+    for chosen, color in (Q <= 0.78, "#222222"), (Q > 0.78, "white"):  # to suit the cell's colour
+        numbers = [format_probability(p, decimals, most) for p in Q[chosen].tolist()]
+        pen.labels(np.argwhere(chosen)[:, ::-1], numbers, "_entries", color=color, size=size)
+
+
+def _written(value: float, decimals: int) -> str:
+    return format_probability(value, decimals) if value <= 1 else format_number(value, 4, 1)
 
 
 def _listed(values: Floats) -> str:
-    shown = ", ".join(f"{round(value, 4):g}" for value in values[:MOST_NUMBERED].tolist())
+    shown = ", ".join(_written(value, 4) for value in values[:MOST_NUMBERED].tolist())
     return shown + (", …" if len(values) > MOST_NUMBERED else "")

@@ -1,9 +1,11 @@
 """The notebooks as a learner meets them, in JupyterLab and Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import PICTURE, expect_picture
+from tests.browser.actions import PICTURE, expect_picture, press, readout
 from tools.lab import NOTEBOOKS, room, sliders
 
 # Shapes only: a caption that repeats the slider's value must not pass for a changed picture.
@@ -26,6 +28,20 @@ def test_every_slider_changes_its_picture(lab, notebook):
             "labels => labels.filter(l => l.scrollWidth > l.clientWidth).map(l => l.innerText)"
         )
         assert page.locator(".widget-label, .widget-readout").evaluate_all(clipped) == []
+        unnamed = re.findall(
+            r"- (?:slider|textbox|button)(?! \")",
+            "".join(e.aria_snapshot() for e in page.locator(".mclib-explorer").all()),
+        )
+        assert unnamed == []
+
+        page.set_viewport_size({"width": 853, "height": 480})  # a projector at 150%
+        for _ in range(2):  # with the file browser open, and closed
+            lab.command("application:toggle-left-area")
+            page.wait_for_timeout(300)
+            window = page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+            for explorer in page.locator(".mclib-explorer").all():
+                assert explorer.evaluate("e => e.scrollHeight") <= window
+        page.set_viewport_size({"width": 1100, "height": 1000})
 
 
 def test_the_picture_follows_a_drag_before_release_and_reset_undoes_it(lab):
@@ -44,8 +60,18 @@ def test_the_ring_steps_and_plays(lab):
     with lab.run(["import mclib; mclib.explore.ring(step=97)"]) as page:
         page.get_by_role("button", name="Step back").click()
         expect_picture(page, "step = 96,")
-        page.locator(".widget-play button").first.click()
+        press(page, "Play or pause")
         expect_picture(page, "step = 100,")
+
+
+def test_reset_stops_play(lab):
+    with lab.run(["import mclib; mclib.explore.ring()"]) as page:
+        press(page, "Play or pause")
+        expect(readout(page, "step")).not_to_have_text("12")
+        press(page, "Reset")
+        expect_picture(page, "step = 12,")
+        page.wait_for_timeout(1000)
+        expect_picture(page, "step = 12,")
 
 
 def test_the_grid_keeps_what_is_half_typed_and_names_stay_text(lab):
@@ -72,9 +98,12 @@ def test_a_slider_moved_during_another_cell_harms_neither(lab):
         "print('lines:', len(plt.gca().lines))"
     )
     with lab.run(["import mclib; mclib.explore.powers()", ""]) as page:
+        # A widget that has answered a message may be served by another thread from then on.
+        next(sliders(page))[1].press("ArrowRight")
+        expect_picture(page, "h = 3,")
         lab.start_last_cell(slow)
         printed = page.locator(".jp-RenderedText")
         expect(printed).to_contain_text("drawing")
         next(sliders(page))[1].press("ArrowRight")
         expect(printed).to_contain_text("lines: 2")
-        expect_picture(page, "h = 3,")
+        expect_picture(page, "h = 4,")

@@ -13,6 +13,14 @@ SETUP = """
 import mclib, matplotlib
 from mclib.explore import *
 lopsided = mclib.MarkovChain([[0.1, 0.9, 0], [0, 0.3, 0.7], [0.6, 0, 0.4]], ["a", "<b>", "$5-$10"])
+from mclib.live import Layout, controls
+def plain(panels, k):
+    ax = panels["a"]
+    ax.fill_between([1, 2, 3], [1, k, 9], hatch="/", label="$x_1$")
+    ax.plot([1, 2, 3], [k, 2, 1], "s--")
+    ax.annotate("here", (2, 2), (1.2, 6), arrowprops={})
+    ax.set(title=f"k is {k}", yscale="log")
+    ax.grid(), ax.legend()
 def saved(explorer):
     with matplotlib.rc_context({"svg.fonttype": "none"}):
         explorer.save("saved.svg")
@@ -29,6 +37,8 @@ MOVES = {
     "ar1()": "phi=0.99, n=200",
     "burn_in()": "start=-30",
     "editor(lopsided)": "h=2",
+    "powers(mclib.MarkovChain.ring(20, 0.9))": "h=3",
+    "Explorer(plain, Layout([['a']], [3]), {'k': controls.whole('k', 1, 1, 3)})": "k=3",
 }
 TEXTS = """svg => [...svg.querySelectorAll("text")].filter(t => t.textContent.trim()).map(text => {
   const [whole, box] = [svg, text].map(e => e.getBoundingClientRect());
@@ -61,9 +71,7 @@ def test_the_live_picture_is_the_saved_one(browser, lab, notebook, i, move):
         blank.evaluate(
             "svg => { document.body.innerHTML = svg; }", live.evaluate("e => e.outerHTML")
         )
-        blank.add_style_tag(
-            content=f"body > svg {{ {place}; stroke-linejoin: round }} text {{ font-family: Arial !important }}"
-        )
+        blank.add_style_tag(content=f"body > svg {{ {place}; stroke-linejoin: round }}")
         live_texts, live_pixels = look(blank.locator("body > svg"))
         saved = (lab.folder / "saved.svg").read_text(encoding="utf-8")
         blank.evaluate("svg => { document.body.innerHTML = svg; }", saved[saved.index("<svg") :])
@@ -74,5 +82,5 @@ def test_the_live_picture_is_the_saved_one(browser, lab, notebook, i, move):
         gap = min(
             np.abs(np.subtract(at, there)).max() for same, there in saved_texts if same == text
         )
-        assert gap < 14, text
+        assert gap < 1, text
     assert np.abs(uniform_filter(live_pixels - saved_pixels, (3, 3, 1))).max() < 100
