@@ -22,6 +22,9 @@ class Explorer:
     `draw(panels, **values)` draws on the Axes that `layout` names, and returns the numbers behind
     the picture. It may use all of matplotlib, and finds the Axes empty. `extras` are widgets to
     show after the controls.
+
+    `ahead=True` promises that `draw` is quick and depends on nothing but the values. It is then
+    run for values near those on show, and the browser keeps the frames, so a slider never waits.
     """
 
     def __init__(
@@ -41,7 +44,7 @@ class Explorer:
         self._moving = False
 
         fields = [field for control in controls.values() for field in control.fields]
-        self._viewer = Viewer(fields, layout.size())
+        self._viewer = Viewer(fields, layout.size(), ahead)
         self._viewer.on_msg(lambda _, message, __: self._answer(**message))
         reset = widgets.Button(description="Reset", tooltip="Back to the opening settings")
         reset.on_click(lambda _: self.reset())
@@ -54,7 +57,7 @@ class Explorer:
         except BaseException:
             self.close()
             raise
-        for field in fields:
+        for field in [] if ahead else fields:
             field.observe(self._follow, "value")
         close_when_cell_reruns(self.close)
 
@@ -119,7 +122,8 @@ class Explorer:
         """Remove the widgets and free the figure. The values and draws can still be read."""
         close_tree(self.widget)
         self._viewer.latest = {}
-        self.__dict__.pop("_stage", None)
+        for heavy in "_stage", "_backstage":
+            self.__dict__.pop(heavy, None)
 
     def __repr__(self) -> str:
         return self.figure.description
@@ -133,6 +137,10 @@ class Explorer:
 
     @cached_property
     def _stage(self) -> Stage:
+        return Stage(self._draw, self._layout, self._style)
+
+    @cached_property
+    def _backstage(self) -> Stage:
         return Stage(self._draw, self._layout, self._style)
 
     def _stage_on_show(self) -> Stage:
@@ -172,7 +180,18 @@ class Explorer:
             for name, control in self.controls.items()
         }
 
-    def _answer(self, typed: Key) -> None:
+    def _frame_at(self, key: Key) -> Frame:
+        """Draw any values, without disturbing the figure on show."""
+        try:
+            self._backstage.draw(self._values_at(key))
+            return self._backstage.frame()
+        except Exception as error:
+            return Frame.failed(error)
+
+    def _answer(self, typed: Key = (), ticket: str = "", keys: Sequence[Key] = ()) -> None:
+        if keys:
+            self._viewer.reply(ticket, keys, self._frame_at)
+            return
         try:
             self.set(**self._values_at(typed))
         except ValueError as error:

@@ -1,38 +1,58 @@
-// Shows the frames that Python drew. It computes nothing.
+// Keeps the frames that Python drew, asks for more, and shows them. It computes nothing.
+//
+// A frame's key is the text in each of the explorer's fields. A field has `text()`, and `stops()`,
+// which lists a slider's texts. A packet of frames is made by `packed` in viewer.py.
 
-/** Keep `element` showing the frame for the text in `fields`. */
-function viewer(element, { size, fields }) {
+const SLICE = 25; // ms of drawing in one request: the longest that a move should wait behind
+const QUEUE = 125; // ms of drawing asked for at once: the longest that a cell should wait behind
+const ALLOWANCE = 2000; // ms of drawing ahead after each touch
+
+/** Put frames into `element`, replacing only the layers that differ. */
+function painter(element, size) {
   element.classList.add("mclib-viewer");
   element.innerHTML = `<p></p><svg role="img" viewBox="0 0 ${size.join(" ")}"></svg>`;
   const [notice, svg] = element.children;
   // A page has one set of ids, and a clip path in a hidden tab would clip nothing here.
   const scope = Math.random().toString(36).slice(2);
-  const frames = new Map();
-  const keyNow = () => JSON.stringify(fields.map((field) => field.text()));
-  let trail = []; // the keys visited since the one on show
-  let shown = { layers: [] };
+  let shown = [];
 
   function say(text) {
-    if (text) notice.role = "alert";
-    else notice.removeAttribute("role");
-    if (notice.textContent !== text) notice.textContent = text;
+    if (notice.textContent === text) return;
+    notice.role = text ? "alert" : null;
+    notice.textContent = text;
   }
 
-  function paint(frame) {
-    say(frame.error);
-    if (frame.error) return;
-    while (svg.children.length > frame.layers.length) svg.lastChild.remove();
-    frame.layers.forEach((layer, i) => {
+  function paint({ layers, alt, error }) {
+    say(error);
+    if (error) return;
+    while (svg.children.length > layers.length) svg.lastChild.remove();
+    layers.forEach((layer, i) => {
       if (!svg.children[i]) svg.insertAdjacentHTML("beforeend", "<g></g>");
-      if (layer === shown.layers[i]) return;
+      if (layer === shown[i]) return;
       svg.children[i].innerHTML = layer.replace(/( id="|href="#|="url\(#|: url\(#)/g, `$1${scope}`);
     });
-    svg.ariaLabel = frame.alt;
-    shown = frame;
+    svg.ariaLabel = alt;
+    shown = layers;
   }
 
+  return { svg, say, paint };
+}
+
+/**
+ * Keep `element` showing the frame for `fields`. Call `refresh` when one changes.
+ * `ask(keys)` promises a packet. Without it, frames come only through `receive` and none is kept.
+ */
+function viewer(element, size, fields, ask) {
+  const { svg, say, paint } = painter(element, size);
+  const frames = new Map();
+  const asked = new Set();
+  const texts = () => fields.map((field) => field.text());
+  let trail = []; // the keys visited since the one on show
+  let urgent = false;
+  let ahead = null; // the slider being looked along, and how that is going
+
   function refresh() {
-    const key = keyNow();
+    const key = JSON.stringify(texts());
     trail = [...trail.filter((visited) => visited !== key), key];
     const newest = trail.findLastIndex((visited) => frames.has(visited));
     if (newest >= 0) {
@@ -40,18 +60,94 @@ function viewer(element, { size, fields }) {
       trail = trail.slice(newest);
     }
     svg.ariaBusy = String(!frames.has(key));
+    if (ask && !frames.has(key) && !asked.has(key) && !urgent) {
+      urgent = true; // one at a time, or a drag would queue up frames that it has passed
+      request([key], () => {
+        urgent = false;
+      });
+    }
   }
 
   function receive(packet) {
-    frames.clear();
-    for (const { key, layers, ...words } of packet.frames) {
-      frames.set(JSON.stringify(key), { layers: layers.map((i) => packet.layers[i]), ...words });
+    // Keeping only the frames that one slider can reach from here bounds the memory.
+    const here = texts();
+    for (const [key, frame] of frames) {
+      const differing = fields.filter((_, i) => frame.key[i] !== here[i]);
+      if (!ask || differing.length > 1 || differing.some((f) => !f.stops())) frames.delete(key);
+    }
+    for (const frame of packet.frames) {
+      const layers = frame.layers.map((i) => packet.layers[i]);
+      frames.set(JSON.stringify(frame.key), { ...frame, layers });
     }
     refresh();
   }
 
-  return { refresh, receive, say };
+  async function request(keys, onReply) {
+    for (const key of keys) asked.add(key);
+    const packet = await ask(keys.map((key) => JSON.parse(key)));
+    for (const key of keys) asked.delete(key);
+    onReply(packet);
+    receive(packet);
+  }
+
+  /** Fetch frames along `field`, which has just been touched or moved. Null stops that. */
+  function lookAlong(field) {
+    if (ahead?.field !== field) {
+      ahead =
+        ask && field?.stops() ? { field, cost: QUEUE / 2, flying: 0, lag: 0, moves: [] } : null;
+    }
+    if (!ahead) return;
+    ahead.spent = 0;
+    ahead.moves = [...ahead.moves.slice(-5), [performance.now(), placeOf(field)]];
+    look(ahead);
+  }
+
+  function look(run) {
+    const count = Math.max(1, Math.round(SLICE / run.cost));
+    const full = run.flying && (run.flying + 1) * count * run.cost > QUEUE;
+    if (run !== ahead || run.pausing || full || run.spent > ALLOWANCE) return;
+    const keys = nearestMissing(run).slice(0, count);
+    if (!keys.length) return;
+    const sent = performance.now();
+    run.flying++;
+    request(keys, ({ frames: drawn, ms }) => {
+      Object.assign(run, { cost: ms / drawn.length, lag: performance.now() - sent });
+      run.spent += ms;
+      run.flying--;
+    }).then(() => look(run));
+    // Asking at the pace of the drawing keeps the kernel busy, however far away, with no backlog.
+    run.pausing = setTimeout(
+      () => {
+        run.pausing = 0;
+        look(run);
+      },
+      Math.min(count * run.cost, run.lag || SLICE),
+    );
+  }
+
+  /** List keys along a slider, nearest first to where its handle will be when they arrive. */
+  function nearestMissing({ field, moves, lag }) {
+    const [place, now, here] = [placeOf(field), performance.now(), texts()];
+    const [then, from] = moves.find(([time]) => now - time < 100) ?? [0, place];
+    const speed = (place - from) / Math.max(now - then, 16);
+    const distance = (stop) => {
+      const beyond = stop - place - speed * lag;
+      return Math.abs(beyond) * (beyond * speed < 0 ? 10 : 1);
+    };
+    return field
+      .stops()
+      .map((text, stop) => [distance(stop), JSON.stringify(here.with(fields.indexOf(field), text))])
+      .filter(([, key]) => !frames.has(key) && !asked.has(key))
+      .sort(([a], [b]) => a - b)
+      .map(([, key]) => key);
+  }
+
+  return { refresh, receive, lookAlong, say };
 }
+
+const placeOf = (field) => field.stops().indexOf(field.text());
+
+// What follows joins a viewer to ipywidgets' controls and to the kernel.
 
 /** ipywidgets leaves its sliders and Play buttons with no names for a screen reader. */
 function nameControls(bar) {
@@ -92,6 +188,36 @@ function fieldAt(bar, fields, element) {
   return fields.filter((field) => field.stops())[place];
 }
 
+/** Report the slider that the pointer or the focus is on. The buttons count as the first one. */
+function followTouch(bar, fields, onTouch, signal) {
+  const touch = (element) => {
+    const idle = !bar.contains(element) || document.activeElement.matches("[role=textbox], input");
+    onTouch(
+      idle ? null : (fieldAt(bar, fields, element) ?? (element.closest("button") && fields[0])),
+    );
+  };
+  for (const type of ["pointerover", "focusin"]) {
+    bar.addEventListener(type, (event) => event.buttons || touch(event.target), { signal });
+  }
+  bar.addEventListener("pointerleave", () => touch(document.activeElement), { signal });
+  bar.addEventListener("focusout", (event) => touch(event.relatedTarget), { signal });
+}
+
+/** Return a function that asks the kernel for frames. Every view hears every reply. */
+function asker(model) {
+  const waiting = new Map();
+  model.on("msg:custom", (packet) => {
+    waiting.get(packet.ticket)?.(packet);
+    waiting.delete(packet.ticket);
+  });
+  return (keys) =>
+    new Promise((resolve) => {
+      const ticket = Math.random().toString(36);
+      waiting.set(ticket, resolve);
+      model.send({ keys, ticket });
+    });
+}
+
 async function render({ model, el, signal }) {
   const manager = model.widget_manager;
   const settings = model.get("settings");
@@ -100,29 +226,39 @@ async function render({ model, el, signal }) {
     const stops = () => widget.get("_options_labels");
     return { stops, text: () => stops()?.[widget.get("index")] ?? widget.get("value") };
   });
-  const view = viewer(el, { ...settings, fields });
+  const view = viewer(el, settings.size, fields, settings.ahead && asker(model));
+  model.on("change:latest", () => view.receive(model.get("latest")));
+  model.on("msg:custom", ({ refusal }) => refusal && view.say(refusal));
+  view.receive(model.get("latest"));
 
   // ipywidgets notices a restart, but not a kernel that crashed or was shut down.
   const isGone = ({ comm_live, model_id }) =>
     !comm_live || manager.kernel === null || manager.kernel?.hasComm(model_id) === false;
-  const follow = () => (widgets.some(isGone) ? view.say(settings.asleep) : view.refresh());
-  for (const widget of widgets) {
+  let touched = null;
+  const touch = (field) => {
+    touched = widgets.some(isGone) ? null : field;
+    view.lookAlong(touched);
+  };
+  widgets.forEach((widget, i) => {
+    const follow = () => {
+      if (widgets.some(isGone)) view.say(settings.asleep);
+      else view.refresh();
+      touch(touched && fields[i]);
+    };
     widget.on("change comm_live_update", follow);
     signal.addEventListener("abort", () => widget.off(null, follow));
-  }
-  model.on("change:latest", () => view.receive(model.get("latest")));
-  model.on("msg:custom", ({ refusal }) => view.say(refusal));
-  view.receive(model.get("latest"));
+  });
+  signal.addEventListener("abort", () => touch(null));
 
   // The controls can be reached only once this view has its place beside them.
-  const names = new MutationObserver(() => nameControls(el.previousElementSibling));
   const placed = new ResizeObserver(() => {
     const bar = el.previousElementSibling;
     if (!bar) return;
     placed.disconnect();
     nameControls(bar);
-    names.observe(bar, { childList: true, subtree: true });
+    new MutationObserver(() => nameControls(bar)).observe(bar, { childList: true, subtree: true });
     takeTyping(bar, fields, (typed) => model.send({ typed }), signal);
+    followTouch(bar, fields, touch, signal);
   });
   placed.observe(el);
 }

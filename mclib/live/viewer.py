@@ -1,7 +1,8 @@
 """The kernel's end of `viewer.js`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import anywidget
@@ -13,9 +14,14 @@ from mclib.saving import ASLEEP
 
 Key = tuple[str, ...]  # the text in each field of each control
 
+_LONGEST_REPLY = 30  # ms
+
 
 class Viewer(anywidget.AnyWidget):
-    """Shows the frame for whatever the `fields` hold in the browser."""
+    """Shows the frame for whatever the `fields` hold in the browser.
+
+    If it may look `ahead`, it asks for frames and keeps them. Otherwise it waits to be shown one.
+    """
 
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
@@ -24,15 +30,26 @@ class Viewer(anywidget.AnyWidget):
     # State rather than a message, so that a view which opens later has a picture too.
     latest = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, fields: Sequence[widgets.Widget], size: tuple[float, float]) -> None:
+    def __init__(
+        self, fields: Sequence[widgets.Widget], size: tuple[float, float], ahead: bool
+    ) -> None:
         ids = [field.model_id for field in fields]
-        super().__init__(settings={"fields": ids, "size": size, "asleep": ASLEEP})
+        super().__init__(settings={"fields": ids, "size": size, "ahead": ahead, "asleep": ASLEEP})
         self._fields = fields
 
     def show(self, frame: Frame) -> None:
         """Send the frame for the fields as they are in the kernel."""
         key = tuple(getattr(field, "label", field.value) for field in self._fields)
         self.latest = packed({key: frame})
+
+    def reply(self, ticket: str, keys: Sequence[Key], frame_at: Callable[[Key], Frame]) -> None:
+        """Send as many of the frames asked for as are quick to draw, and always the first."""
+        began, frames = perf_counter(), {}
+        for key in keys:
+            frames[tuple(key)] = frame_at(key)
+            if (ms := 1000 * (perf_counter() - began)) > _LONGEST_REPLY:
+                break
+        self.send(packed(frames) | {"ticket": ticket, "ms": ms})
 
 
 def packed(frames: Mapping[Key, Frame]) -> dict[str, Any]:
