@@ -1,20 +1,26 @@
-"""Time sliders from key press to painted picture, as ratios to peers timed in the same run.
+"""Time sliders in JupyterLab, as ratios to peers timed in the same run.
 
-    python -m benchmarks.sliders [NOTEBOOK ...]
+    python -m benchmarks.sliders [--delay MS] [NOTEBOOK ...]
 
-Needs the `benchmark` extra, and chromium on PATH.
+Each kernel is held to one core, as on Binder. A slider is first dragged, on a page that has not
+been touched and with no pause, and then stepped with an arrow key. Linux only. Needs the
+`benchmark` extra, and chromium on PATH.
 """
 
 import argparse
+import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Locator, Page
 
-from tools.lab import NOTEBOOKS, jupyterlab, room, sliders
+from benchmarks.delay import delayed
+from tools.lab import NOTEBOOKS, Lab, jupyterlab, launch, room, sliders
 
-PRESSES = 11
+PRESSES = 7
 
 # Each peer shows a histogram of 10,000 Gamma draws under their density.
 PEER_SETUP = """
@@ -39,15 +45,6 @@ def redraw(seed):
     pyplot.legend()
     pyplot.show()
 """,
-    "ipympl": """
-%matplotlib widget
-from matplotlib import pyplot
-pyplot.ioff()
-steps = pyplot.stairs(heights(), edges, fill=True, label="simulated")
-pyplot.plot(grid, density, label="exact")
-canvas = pyplot.legend().figure.canvas
-follow(lambda: (steps.set_data(heights()), canvas.draw_idle()), canvas)
-""",
     "bqplot": """
 from bqplot import pyplot
 figure = pyplot.figure()
@@ -55,104 +52,138 @@ columns = pyplot.bar(edges[1:] - 0.5, heights())
 pyplot.plot(grid, density)
 follow(lambda: columns.set_trait("y", heights()), figure)
 """,
-    "floor": """
-number = ipywidgets.HTML("<svg height=20></svg>")
-def write(): number.value = f"<svg height=20><text y=16>{seed.value}</text></svg>"
-follow(write, number)
-""",
 }
 
-# The seed is the dearest control, since it replaces every draw.
-COSTLIEST = [
-    "gamma(m=1e6)",
-    "integration(m=1e6)",
-    "running_mean(m=1e6)",
-    "marginal(m=1e6)",
-    "joint(a=0.75, m=1e5)",
-    "intervals(m=2000)",
-    "cauchy(m=1000)",
-    "visits(n=1e5, size=10)",
-    "walks(steps=100)",
-    "ar1(n=1e5)",
-    "coverage(n=10_000)",
-]
+# A new seed replaces every draw, so no frame costs more than these.
+COSTLIEST = ["gamma(m=1e6)", "integration(m=1e6)", "marginal(m=1e6)", "coverage(n=10_000)"]
 
-_TIME_A_PRESS = """(handle, key) => new Promise((resolve, reject) => {
-  const output = handle.closest(".jp-OutputArea"), began = performance.now();
-  const finish = async () => {
+ONE_CORE = "__import__('os').sched_setaffinity(0, {0})"
+
+_TIME_A_CHANGE = """(control, key) => new Promise((resolve, reject) => {
+  const output = control.closest(".jp-OutputArea"), began = performance.now();
+  const isPicture = ({target, addedNodes}) => addedNodes.length
+    ? target.closest("svg") || [...addedNodes].some(node => node.querySelector?.("img"))
+    : target.parentElement?.closest("svg");
+  const observer = new MutationObserver(async changes => {
+    if (!changes.some(isPicture)) return;
     observer.disconnect();
     await Promise.all([...output.querySelectorAll("img")].map(image => image.decode()));
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));
-  };
-  const isPicture = ({target, addedNodes}) => target.closest?.("svg") ||
-    [...addedNodes].some(node => node.matches?.("svg, img") || node.querySelector?.("svg, img"));
-  const observer = new MutationObserver(changes => changes.some(isPicture) && finish());
+  });
   observer.observe(output, {subtree: true, childList: true, attributes: true});
-  // A canvas changes without any mutation, so listen to its pen.
-  for (const pen of [...output.querySelectorAll("canvas")].map(c => c.getContext("2d"))) {
-    pen.drawImage = (...image) => { delete pen.drawImage; pen.drawImage(...image); finish(); };
-  }
-  handle.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+  control.dispatchEvent(new KeyboardEvent("keydown", {key, keyCode: key == "Enter" ? 13 : 0, bubbles: true}));
   setTimeout(() => reject(new Error("The picture did not change.")), 10000);
 })"""
+# At each paint, note whether the handle has moved and whether the picture has changed.
+_COUNT_PAINTS = """handle => {
+  const output = handle.closest(".jp-OutputArea");
+  const now = () => [
+    handle.ariaValueNow,
+    [...output.querySelectorAll("svg, img")].map(e => e.src ?? e.innerHTML).join(),
+  ];
+  let last = now();
+  const changes = window.changes = [0, 0];
+  (function look() {
+    last = now().map((state, i) => (changes[i] += state !== last[i], state));
+    if (window.changes === changes) requestAnimationFrame(look);
+  })();
+}"""
 
 
-def time_slider(page: Page, handle: Locator) -> float:
-    """The median milliseconds over values not shown before. The slider is then put back."""
-    handle.scroll_into_view_if_needed()
-    back, forth = sorted(room(handle), key=room(handle).__getitem__)
-    times: list[float] = []
-    while len(times) < PRESSES and room(handle)[forth] > 0:
-        page.wait_for_timeout(200)
-        times.append(handle.evaluate(_TIME_A_PRESS, forth))
-    for _ in times:
-        handle.press(back)
-    page.wait_for_timeout(800)
+def share_shown(page: Page, handle: Locator) -> float:
+    """Drag over half the track in a second. Return the share of moves that got a picture."""
+    track = handle.locator("../..").bounding_box()["width"]
+    way = 1 if max(space := room(handle), key=space.get) == "ArrowRight" else -1
+    handle.hover()
+    box = handle.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.down()
+    handle.evaluate(_COUNT_PAINTS)
+    began = time.perf_counter()
+    while (elapsed := time.perf_counter() - began) < 1:
+        page.mouse.move(x + way * elapsed * track / 2, y)
+    page.wait_for_timeout(40)
+    moves, pictures = page.evaluate("() => { const all = changes; changes = null; return all; }")
+    page.mouse.up()
+    return min(pictures / moves, 1)
+
+
+def step_time(page: Page, handle: Locator) -> float:
+    """The median milliseconds from an arrow key to the painted picture."""
+    handle.focus()
+    page.wait_for_timeout(400)
+    key, times = max(space := room(handle), key=space.get), []
+    while len(times) < PRESSES and room(handle)[key] > 0:
+        page.wait_for_timeout(100 + 7 * len(times))  # to land at all moments of a browser frame
+        times.append(handle.evaluate(_TIME_A_CHANGE, key))
     return median(times)
 
 
-def time_page(page: Page, only: str | None = None) -> Iterator[tuple[str, float]]:
-    """Yield each slider's name, with the call that made it, and its time."""
-    page.wait_for_timeout(3000)
-    for label, handle, output in sliders(page):
-        if only in (None, label):
-            code = output.evaluate(
-                "e => e.closest('.jp-Cell').querySelector('.cm-content').innerText"
-            )
-            call = code.rpartition("explore.")[2].partition("\n")[0]
-            yield f"`{call}` {label}", time_slider(page, handle)
+def typing_time(page: Page, readout: Locator) -> float:
+    """The same for seeds that are typed, and so cannot be held."""
+    times = []
+    for seed in range(100, 100 + PRESSES):
+        readout.fill(str(seed))
+        page.wait_for_timeout(300)
+        times.append(readout.evaluate(_TIME_A_CHANGE, "Enter"))
+    return median(times)
+
+
+def measure(lab: Lab) -> Iterator[tuple[str, float, float]]:
+    """Yield each slider's name, with the call that made it, its time and its share shown."""
+    lab.ask(ONE_CORE)
+    for label, handle, output in sliders(lab.page):
+        code = output.evaluate("e => e.closest('.jp-Cell').querySelector('.cm-content').innerText")
+        share = share_shown(lab.page, handle)
+        yield (
+            f"`{code.rpartition('explore.')[2].partition('(')[0]}` {label}",
+            step_time(lab.page, handle),
+            share,
+        )
+        for reset in output.get_by_role("button", name="Reset").all():
+            reset.click()
+        lab.page.mouse.move(0, 0)
+        lab.page.evaluate("document.activeElement.blur()")
+        lab.page.wait_for_timeout(500)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument(
-        "notebooks", nargs="*", type=Path, help="all, and the costliest settings, by default"
-    )
-    chosen = parser.parse_args().notebooks
-    with jupyterlab() as lab:
+    parser.add_argument("notebooks", nargs="*", type=Path, help="default: all")
+    parser.add_argument("--delay", type=float, default=0, help="a round trip to add, in ms")
+    options = parser.parse_args()
+    via = partial(delayed, seconds=options.delay / 2000) if options.delay else str
+    with (
+        TemporaryDirectory() as folder,
+        launch() as browser,
+        jupyterlab(browser, Path(folder), (1300, 1000), via) as lab,
+    ):
         peers = {}
         for name, code in PEERS.items():
             with lab.run([PEER_SETUP, code]) as page:
-                [(_, peers[name])] = time_page(page)
-        print("| slider | ms | times faster than interact | than ipympl | times the floor |")
-        print("|---|--:|--:|--:|--:|")
+                page.locator(".jp-OutputArea :is(svg, img)").first.wait_for()
+                [(_, *peers[name])] = measure(lab)
+        print(
+            "| slider | ms | times faster than bqplot | share of a drag shown |\n|---|--:|--:|--:|"
+        )
 
-        def report(name: str, ms: float) -> None:
-            ratios = peers["interact"] / ms, peers["ipympl"] / ms, ms / peers["floor"]
-            print(f"| {name} | {ms:.0f} | {' | '.join(f'{r:.1f}' for r in ratios)} |", flush=True)
+        def report(name: str, ms: float, share: float | None = None) -> None:
+            shown = "" if share is None else f"{share:.2f}"
+            print(f"| {name} | {ms:.0f} | {peers['bqplot'][0] / ms:.1f} | {shown} |", flush=True)
 
-        for row in peers.items():
-            report(*row)
-        for notebook in chosen or sorted(NOTEBOOKS.glob("*.ipynb")):
-            with lab.run(notebook) as page:
-                for row in time_page(page):
+        for name, row in peers.items():
+            report(name, *row)
+        for notebook in options.notebooks or sorted(NOTEBOOKS.glob("*.ipynb")):
+            with lab.run(notebook):
+                for row in measure(lab):
                     report(*row)
-        if not chosen:
-            with lab.run(
-                ["import mclib", *(f"mclib.explore.{call}" for call in COSTLIEST)]
-            ) as page:
-                for row in time_page(page, only="seed"):
-                    report(*row)
+        for call in ["gamma()", *COSTLIEST]:
+            with lab.run([f"import mclib; mclib.explore.{call}"]) as page:
+                lab.ask(ONE_CORE)
+                report(
+                    f"`{call}`, a typed seed",
+                    typing_time(page, page.locator(".widget-readout").last),
+                )
 
 
 if __name__ == "__main__":

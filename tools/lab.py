@@ -1,4 +1,4 @@
-"""Real JupyterLab in real Chromium, for the browser test, the benchmark and the recording."""
+"""Real JupyterLab in a real browser, for the browser tests, the benchmark and the recording."""
 
 import json
 import os
@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from ast import literal_eval
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,8 @@ import nbformat
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
-CHROMIUM = shutil.which("chromium")
+BROWSER = os.environ.get("MCLIB_BROWSER", "chromium")
+PROGRAM = shutil.which(BROWSER)
 
 _OPEN = """async path => {
   const panel = await jupyterapp.commands.execute("docmanager:open", {path});
@@ -42,6 +43,15 @@ _ASK = """async value => {
   const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
   const reply = await kernel.requestExecute({code: "", user_expressions: {value}}).done;
   return reply.content.user_expressions.value;
+}"""
+_LISTEN = """async milliseconds => {
+  const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+  let heard = false;
+  const hear = () => { heard = true; };
+  kernel.anyMessage.connect(hear);
+  await new Promise(done => setTimeout(done, milliseconds));
+  kernel.anyMessage.disconnect(hear);
+  return heard || kernel.status === "busy";
 }"""
 _WIDGETS_ARE_READY = """() => !document.body.innerText.includes("Loading widget") &&
   [...document.querySelectorAll(".mclib-explorer")].every(e => e.querySelector("[role=textbox]"))
@@ -92,6 +102,10 @@ class Lab:
         """Put code in the last cell and run it, without waiting."""
         self.page.evaluate(_START_LAST_CELL, code)
 
+    def is_heard_from(self, milliseconds: int) -> bool:
+        """Wait that long, and say whether the kernel was sent anything or sent anything."""
+        return self.page.evaluate(_LISTEN, milliseconds)
+
     def ask(self, expression: str) -> Any:
         """Evaluate Python in the notebook's kernel. The value must suit JSON."""
         reply = self.page.evaluate(_ASK, f"__import__('json').dumps({expression})")
@@ -101,15 +115,23 @@ class Lab:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def launch() -> Iterator[Browser]:
+    """Start the system's own browser. Playwright drives a stock Firefox by WebDriver BiDi."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        if "firefox" in BROWSER:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=PROGRAM)
+        else:
+            yield playwright.chromium.launch(executable_path=PROGRAM)
 
 
 @contextmanager
 def jupyterlab(
-    browser: Browser, folder: Path, size: tuple[int, int] = (1100, 1000)
+    browser: Browser,
+    folder: Path,
+    size: tuple[int, int] = (1100, 1000),
+    via: Callable[[str], str] = str,
 ) -> Iterator[Lab]:
+    """Serve `folder` and open JupyterLab, at the address that `via` makes of the server's."""
     with tempfile.TemporaryDirectory() as home:
         private = ["CONFIG_DIR", "RUNTIME_DIR", "DATA_DIR"]
         server = subprocess.Popen(
@@ -128,7 +150,7 @@ def jupyterlab(
         try:
             with browser.new_page(viewport={"width": size[0], "height": size[1]}) as page:
                 details = _wait_for_details(server, Path(home))
-                page.goto(f"{details['url']}lab?token={details['token']}")
+                page.goto(f"{via(details['url'])}lab?token={details['token']}")
                 page.locator(".jp-Launcher").wait_for(timeout=120_000)
                 yield Lab(folder, page)
         finally:

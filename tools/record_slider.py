@@ -5,10 +5,11 @@ python -m tools.record_slider
 
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from tools.lab import jupyterlab, sliders
+from tools.lab import jupyterlab, launch, sliders
 
 RECORDING = Path(__file__).parents[1] / "docs" / "slider.gif"
 FRAMES = 24
@@ -16,7 +17,12 @@ FRAMES = 24
 
 def main() -> None:
     frames = []
-    with jupyterlab() as lab, lab.run(["import mclib; mclib.explore.gamma(m=10)"]) as page:
+    with (
+        TemporaryDirectory() as folder,
+        launch() as browser,
+        jupyterlab(browser, Path(folder), (1300, 1000)) as lab,
+        lab.run(["import mclib; mclib.explore.gamma(m=10)"]) as page,
+    ):
         page.locator("svg[role=img]").wait_for()
         _, handle, output = next(sliders(page))
         track, picture, panel = (

@@ -5,6 +5,7 @@
 
 const SLICE = 25; // ms of drawing in one request: the longest that a move should wait behind
 const QUEUE = 125; // ms of drawing asked for at once: the longest that a cell should wait behind
+const PAUSE = 250; // ms without a move
 const ALLOWANCE = 2000; // ms of drawing ahead after each touch
 
 /** Put frames into `element`, replacing only the layers that differ. */
@@ -12,6 +13,7 @@ function painter(element, size) {
   element.classList.add("mclib-viewer");
   element.innerHTML = `<p></p><svg role="img" viewBox="0 0 ${size.join(" ")}"></svg>`;
   const [notice, svg] = element.children;
+  svg.style.aspectRatio = size.join("/");
   // A page has one set of ids, and a clip path in a hidden tab would clip nothing here.
   const scope = Math.random().toString(36).slice(2);
   let shown = [];
@@ -93,53 +95,60 @@ function viewer(element, size, fields, ask) {
   /** Fetch frames along `field`, which has just been touched or moved. Null stops that. */
   function lookAlong(field) {
     if (ahead?.field !== field) {
-      ahead =
-        ask && field?.stops() ? { field, cost: QUEUE / 2, flying: 0, lag: 0, moves: [] } : null;
+      const fresh = { field, cost: QUEUE / 2, lag: 0, flying: 0, next: 0, moves: [] };
+      ahead = ask && field?.stops() ? fresh : null;
     }
     if (!ahead) return;
+    const [last] = ahead.moves.slice(-1);
+    if (last?.place !== placeOf(field)) {
+      const time = last ? performance.now() : -Infinity;
+      ahead.moves = [...ahead.moves.slice(-5), { time, place: placeOf(field) }];
+    }
     ahead.spent = 0;
-    ahead.moves = [...ahead.moves.slice(-5), [performance.now(), placeOf(field)]];
     look(ahead);
   }
 
   function look(run) {
+    clearTimeout(run.timer);
     const count = Math.max(1, Math.round(SLICE / run.cost));
     const full = run.flying && (run.flying + 1) * count * run.cost > QUEUE;
-    if (run !== ahead || run.pausing || full || run.spent > ALLOWANCE) return;
-    const keys = nearestMissing(run).slice(0, count);
-    if (!keys.length) return;
-    const sent = performance.now();
-    run.flying++;
-    request(keys, ({ frames: drawn, ms }) => {
-      Object.assign(run, { cost: ms / drawn.length, lag: performance.now() - sent });
-      run.spent += ms;
-      run.flying--;
-    }).then(() => look(run));
-    // Asking at the pace of the drawing keeps the kernel busy, however far away, with no backlog.
-    run.pausing = setTimeout(
-      () => {
-        run.pausing = 0;
-        look(run);
-      },
-      Math.min(count * run.cost, run.lag || SLICE),
-    );
+    if (run !== ahead || full || run.spent > ALLOWANCE) return;
+    const wanted = nearestMissing(run).slice(0, count);
+    if (!wanted.length) return;
+    const now = performance.now();
+    if (now >= Math.max(run.next, wanted[0].due)) {
+      // Asking at the pace of the drawing keeps a distant kernel busy, and a near one free of backlog.
+      run.next = now + Math.min(count * run.cost, run.lag || SLICE);
+      run.flying++;
+      const note = ({ frames: drawn, ms }) => {
+        Object.assign(run, { cost: ms / drawn.length, lag: performance.now() - now });
+        run.spent += ms;
+        run.flying--;
+      };
+      request(
+        wanted.map(({ key }) => key),
+        note,
+      ).then(() => look(run));
+    }
+    run.timer = setTimeout(() => look(run), Math.max(run.next, wanted[0].due) - now);
   }
 
-  /** List keys along a slider, nearest first to where its handle will be when they arrive. */
+  /** List the frames along a slider, nearest first to where its handle will be when they arrive. */
   function nearestMissing({ field, moves, lag }) {
-    const [place, now, here] = [placeOf(field), performance.now(), texts()];
-    const [then, from] = moves.find(([time]) => now - time < 100) ?? [0, place];
-    const speed = (place - from) / Math.max(now - then, 16);
-    const distance = (stop) => {
-      const beyond = stop - place - speed * lag;
-      return Math.abs(beyond) * (beyond * speed < 0 ? 10 : 1);
-    };
+    const [now, here, last] = [performance.now(), texts(), moves.at(-1)];
+    const first = moves.find(({ time }) => now - time < 100) ?? last;
+    const speed = first === last ? 0 : (last.place - first.place) / (now - first.time + 1);
     return field
       .stops()
-      .map((text, stop) => [distance(stop), JSON.stringify(here.with(fields.indexOf(field), text))])
-      .filter(([, key]) => !frames.has(key) && !asked.has(key))
-      .sort(([a], [b]) => a - b)
-      .map(([, key]) => key);
+      .map((text, stop) => {
+        const beyond = stop - last.place - speed * lag;
+        const distance = Math.abs(beyond) * (beyond * speed < 0 ? 10 : 1);
+        // Between single steps, far frames wait for a pause, to leave the processor to the picture.
+        const due = speed ? now : last.time + Math.min(20 * (distance - 1), PAUSE);
+        return { distance, due, key: JSON.stringify(here.with(fields.indexOf(field), text)) };
+      })
+      .filter(({ key }) => !frames.has(key) && !asked.has(key))
+      .sort((a, b) => a.distance - b.distance);
   }
 
   return { refresh, receive, lookAlong, say };
@@ -196,11 +205,19 @@ function followTouch(bar, fields, onTouch, signal) {
       idle ? null : (fieldAt(bar, fields, element) ?? (element.closest("button") && fields[0])),
     );
   };
-  for (const type of ["pointerover", "focusin"]) {
+  for (const type of ["pointermove", "focusin"]) {
     bar.addEventListener(type, (event) => event.buttons || touch(event.target), { signal });
   }
   bar.addEventListener("pointerleave", () => touch(document.activeElement), { signal });
   bar.addEventListener("focusout", (event) => touch(event.relatedTarget), { signal });
+}
+
+/** Tell the kernel of a move after the paint, since each of its replies makes JupyterLab repaint. */
+function paintFirst(widget) {
+  const save = Object.getPrototypeOf(widget).save_changes.bind(widget);
+  // While an earlier move is on its way, only a prompt save stops its echo from undoing this one.
+  widget.save_changes = (callbacks) =>
+    widget._pending_msgs === 0 ? setTimeout(save, SLICE, callbacks) : save(callbacks);
 }
 
 /** Return a function that asks the kernel for frames. Every view hears every reply. */
@@ -245,7 +262,9 @@ async function render({ model, el, signal }) {
       else view.refresh();
       touch(touched && fields[i]);
     };
-    widget.on("change comm_live_update", follow);
+    if (settings.ahead) paintFirst(widget);
+    // A plain "change" is lost when the kernel moves a slider.
+    widget.on("change:index change:_options_labels change:value comm_live_update", follow);
     signal.addEventListener("abort", () => widget.off(null, follow));
   });
   signal.addEventListener("abort", () => touch(null));

@@ -3,16 +3,16 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tools.lab import CHROMIUM, chromium, jupyterlab
+from tools.lab import BROWSER, PROGRAM, jupyterlab, launch
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if not CHROMIUM and not os.environ.get("MCLIB_REQUIRE_BROWSER"):
-        pytest.skip("there is no chromium on PATH")
-    with chromium() as browser:
+    if not PROGRAM and not os.environ.get("MCLIB_REQUIRE_BROWSER"):
+        pytest.skip(f"there is no {BROWSER} on PATH")
+    with launch() as browser:
         yield browser
 
 
