@@ -71,7 +71,7 @@ _TIME_A_CHANGE = """(control, key) => new Promise((resolve, reject) => {
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));
   });
   observer.observe(output, {subtree: true, childList: true, attributes: true});
-  control.dispatchEvent(new KeyboardEvent("keydown", {key, keyCode: key == "Enter" ? 13 : 0, bubbles: true}));
+  control.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
   setTimeout(() => reject(new Error("The picture did not change.")), 10000);
 })"""
 # At each paint, note whether the handle has moved and whether the picture has changed.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from typing import Any
 
@@ -11,7 +11,7 @@ import ipywidgets as widgets
 from mclib.live.controls import Control
 from mclib.live.layout import Layout
 from mclib.live.lifetime import close_tree, close_when_cell_reruns
-from mclib.live.stage import Frame, Panels, Stage, Values, current_style
+from mclib.live.stage import Frame, Layers, Panels, Stage, Values, current_style
 from mclib.live.viewer import Key, Viewer
 from mclib.plot.figure import DescribedFigure, MimeBundle
 
@@ -36,9 +36,9 @@ class Explorer:
         *,
         ahead: bool = False,
     ) -> None:
-        self._draw, self._layout, self._extras = draw, layout, extras
-        self.controls = controls
-        self._style = current_style()
+        self.controls, self._extras = controls, extras
+        self._layers: Layers = {}
+        self._new_stage = partial(Stage, draw, layout, current_style(), self._layers)
         self._opening = self._worked = self._tried = self.values
         self._error: Exception | None = None
         self._moving = False
@@ -122,6 +122,7 @@ class Explorer:
         """Remove the widgets and free the figure. The values and draws can still be read."""
         close_tree(self.widget)
         self._viewer.latest = {}
+        self._layers.clear()
         for heavy in "_stage", "_backstage":
             self.__dict__.pop(heavy, None)
 
@@ -137,11 +138,11 @@ class Explorer:
 
     @cached_property
     def _stage(self) -> Stage:
-        return Stage(self._draw, self._layout, self._style)
+        return self._new_stage()
 
     @cached_property
     def _backstage(self) -> Stage:
-        return Stage(self._draw, self._layout, self._style)
+        return self._new_stage()
 
     def _stage_on_show(self) -> Stage:
         values = self._worked if self.error else self.values

@@ -20,6 +20,7 @@ from mclib.plot.pen import made, marks
 
 Panels = dict[str, Axes]
 Values = dict[str, Any]
+Layers = dict[tuple[Any, ...], str]
 
 _MOST_KEPT = 200  # layers of a few kilobytes
 
@@ -44,12 +45,16 @@ def current_style() -> dict[str, Any]:
 
 
 class Stage:
-    def __init__(self, draw: Callable[..., Any], layout: Layout, style: dict[str, Any]) -> None:
+    """Stages for the same explorer can share the layers that are `kept`."""
+
+    def __init__(
+        self, draw: Callable[..., Any], layout: Layout, style: dict[str, Any], kept: Layers
+    ) -> None:
         self._draw, self._layout, self._style = draw, layout, style
         self.values: Values | None = None
         self.result: Any = None
         self.panels: Panels = {}
-        self._kept: dict[tuple[Any, ...], str] = {}
+        self._kept = kept
         self._setup: Hashable = None  # None if the panels cannot be used again
         with _using(self._style):
             self._size = layout.size()

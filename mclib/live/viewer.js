@@ -95,7 +95,7 @@ function viewer(element, size, fields, ask) {
   /** Fetch frames along `field`, which has just been touched or moved. Null stops that. */
   function lookAlong(field) {
     if (ahead?.field !== field) {
-      const fresh = { field, cost: QUEUE / 2, lag: 0, flying: 0, next: 0, moves: [] };
+      const fresh = { field, cost: SLICE / 3, lag: 0, flying: 0, next: 0, moves: [] };
       ahead = ask && field?.stops() ? fresh : null;
     }
     if (!ahead) return;

@@ -183,7 +183,7 @@ def test_memory_is_bounded_over_many_moves_and_reruns(lab):
     wander = """async moves => {
       const handles = document.querySelectorAll(".noUi-handle");
       for (let i = 0; i < moves; i++) {
-        const [handle, key] = [handles[(i / 25 | 0) % 3], i % 450 < 300 ? "ArrowRight" : "ArrowLeft"];
+        const handle = handles[(i / 25 | 0) % 3], key = i % 450 < 300 ? "ArrowRight" : "ArrowLeft";
         handle.focus();
         handle.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
         await new Promise(done => setTimeout(done, 4));
