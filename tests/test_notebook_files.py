@@ -98,11 +98,12 @@ def test_cell_ids_are_unique_across_notebooks():
 
 
 @each_notebook
-def test_first_cell_says_what_to_do_without_mclib(path):
+def test_the_traceback_without_mclib_says_what_to_do(path, tmp_path):
+    (script := tmp_path / "cell.py").write_text(code_cells(read(path))[0].source, encoding="utf-8")
     # -I and -S leave this Python with only its standard library.
-    command = [sys.executable, "-I", "-S", "-c", code_cells(read(path))[0].source]
+    command = [sys.executable, "-I", "-S", script]
     error = subprocess.run(command, capture_output=True, text=True).stderr
-    assert re.search(r"^ModuleNotFoundError: This kernel lacks .*README", error, re.MULTILINE)
+    assert re.search(r"import mclib  # .*README.*\n(.*\n)?ModuleNotFoundError", error)
 
 
 def printed(text, stream="stdout"):
