@@ -1,10 +1,11 @@
 """Monte Carlo estimates and their errors.
 
 The standard error of an average of m independent draws is sd / sqrt(m). A chain's draws are
-correlated, so m gives way to their effective sample size, ess, which is usually smaller.
+correlated, so m gives way to their effective sample size, ess, which is usually smaller. The
+draws may also be a (chain, draw) array. Its chains are pooled, and checked against each other.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf, sqrt
 
 import numpy as np
@@ -13,8 +14,8 @@ from numpy.typing import ArrayLike
 from mclib.inputs.draws import are_events, read_events, read_sample
 from mclib.inputs.numbers import finite_number
 from mclib.numerics import doubts, intervals
-from mclib.numerics.effective_size import LowerBound, effective_size
-from mclib.numerics.moments import is_constant, skewness
+from mclib.numerics.effective_size import LowerBound, effective_size, rhat
+from mclib.numerics.moments import Series, is_constant, skewness
 from mclib.rounding import rounded, rounded_interval
 
 
@@ -29,6 +30,7 @@ class Estimate:
             value ± 2 se unless that would mislead, and then it is printed instead.
         ess: The effective sample size: how many independent draws would be as precise.
         doubt: Why the interval cannot be trusted, or "" if the draws show no reason.
+        rhat: For several chains, R-hat, which is near 1 if they agree. None for one.
     """
 
     value: float
@@ -36,6 +38,7 @@ class Estimate:
     interval: tuple[float, float]
     ess: float
     doubt: str = ""
+    rhat: float | None = None
 
     @property
     def reliable(self) -> bool:
@@ -74,7 +77,7 @@ def mean(draws: ArrayLike, *, independent: bool = False) -> Estimate:
         return probability(draws, independent=independent)
     x = read_sample(draws, independent)
     if is_constant(x):
-        return _no_claim(float(x[0]), (-inf, inf), x.size, independent)
+        return _no_claim(float(x.flat[0]), (-inf, inf), x, independent)
 
     ess = effective_size(x, independent)  # m, for independent draws
     value, sd = float(x.mean()), float(x.std(ddof=1))
@@ -82,7 +85,8 @@ def mean(draws: ArrayLike, *, independent: bool = False) -> Estimate:
 
     skew = skewness(x, value, sd)
     doubt = doubts.few_draws(ess, x.size, independent) or doubts.long_tail(skew, ess)
-    return Estimate(value, se, intervals.for_mean(value, se, ess, skew, independent), ess, doubt)
+    interval = intervals.for_mean(value, se, ess, skew, independent)
+    return _compared(Estimate(value, se, interval, ess, doubt), x)
 
 
 def variance(draws: ArrayLike, *, independent: bool = False) -> Estimate:
@@ -96,7 +100,7 @@ def variance(draws: ArrayLike, *, independent: bool = False) -> Estimate:
     """
     x = read_sample(draws, independent)
     if is_constant(x):
-        return _no_claim(0.0, (0.0, inf), x.size, independent)
+        return _no_claim(0.0, (0.0, inf), x, independent)
 
     squares = (x - x.mean()) ** 2
     value = float(squares.sum()) / (x.size - 1)
@@ -111,7 +115,7 @@ def variance(draws: ArrayLike, *, independent: bool = False) -> Estimate:
     skew = skewness(squares, squares.mean(), sqrt(spread))
     doubt = doubts.few_draws(fewest, x.size, independent) or doubts.heavy_tails(spread + 1, ess)
     interval = intervals.for_variance(value, se, ess, skew, independent)
-    return Estimate(value, se, interval, ess, doubt)
+    return _compared(Estimate(value, se, interval, ess, doubt), x)
 
 
 def probability(events: ArrayLike, *, independent: bool = False) -> Estimate:
@@ -128,14 +132,14 @@ def probability(events: ArrayLike, *, independent: bool = False) -> Estimate:
     m = hits.size
     p = int(np.count_nonzero(hits)) / m
     if p in (0, 1) and not independent:
-        return _no_claim(p, (0.0, 1.0), m, independent)
+        return _no_claim(p, (0.0, 1.0), hits, independent)
 
     ess = effective_size(hits, independent)
     sd = sqrt(p * (1 - p) * m / (m - 1))
     se = sd / sqrt(ess)
 
     doubt = doubts.few_visits(hits, ess, independent)
-    return Estimate(p, se, intervals.for_probability(p, se, ess), ess, doubt)
+    return _compared(Estimate(p, se, intervals.for_probability(p, se, ess), ess, doubt), hits)
 
 
 def quantile(draws: ArrayLike, q: float, *, independent: bool = False) -> Estimate:
@@ -153,10 +157,10 @@ def quantile(draws: ArrayLike, q: float, *, independent: bool = False) -> Estima
         raise ValueError(f"q must be between 0 and 1, such as 0.9 for 90%, not {q:g}.")
     x = read_sample(draws, independent)
     if is_constant(x) and not independent:
-        return _no_claim(float(x[0]), (-inf, inf), x.size, independent)
+        return _no_claim(float(x.flat[0]), (-inf, inf), x, independent)
     doubt = doubts.few_draws(effective_size(x, independent), x.size, independent)
 
-    ordered = np.sort(x)
+    ordered = np.sort(x, axis=None)
     rank, fraction = divmod(q * (x.size - 1), 1)
     neighbours = ordered[int(rank) : int(rank) + 2]  # interpolate, as NumPy and R do
     value = float(neighbours[0] + fraction * (neighbours[-1] - neighbours[0]))
@@ -164,10 +168,21 @@ def quantile(draws: ArrayLike, q: float, *, independent: bool = False) -> Estima
     below = x <= value if value < ordered[-1] else x < value
     ess = effective_size(below, independent)
     se, interval = intervals.for_quantile(value, ordered, q, ess)
-    return Estimate(value, se, interval, ess, doubt or doubts.few_visits(below, ess, independent))
+    doubt = doubt or doubts.few_visits(below, ess, independent)
+    return _compared(Estimate(value, se, interval, ess, doubt), x)
 
 
-def _no_claim(value: float, possible: tuple[float, float], m: int, independent: bool) -> Estimate:
+def _compared(estimate: Estimate, x: Series) -> Estimate:
+    """Add what comparing several chains shows."""
+    if x.ndim == 1:
+        return estimate
+    ratio = rhat(x)
+    return replace(estimate, rhat=ratio, doubt=doubts.disagreement(ratio) or estimate.doubt)
+
+
+def _no_claim(
+    value: float, possible: tuple[float, float], x: Series, independent: bool
+) -> Estimate:
     """Equal draws say nothing about their error. If they are a stuck chain's, they count as one."""
-    ess = float(m) if independent else 1.0
-    return Estimate(value, 0.0, possible, ess, doubts.no_spread(independent))
+    ess = float(x.size) if independent else 1.0
+    return _compared(Estimate(value, 0.0, possible, ess, doubts.no_spread(independent)), x)

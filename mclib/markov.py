@@ -11,7 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mclib import display
-from mclib.inputs.labels import MAX_STATES, States, label_array, listing, named, position, positions
+from mclib.inputs.labels import (
+    MAX_STATES,
+    States,
+    is_state,
+    label_array,
+    listing,
+    named,
+    position,
+    positions,
+)
 from mclib.inputs.numbers import MAX_STEPS, brief, finite_number, whole_number
 from mclib.inputs.randomness import Randomness, as_generator
 from mclib.inputs.sequences import count_transitions
@@ -36,6 +45,8 @@ class MarkovChain:
         states: The states' labels. By default they are Q's own, or else 1, 2, ..., k.
         normalize: Divide each row by its sum, for counts or percentages.
     """
+
+    counts: NDArray[np.intp] | None = None  # for a fitted chain: steps from row to column
 
     def __init__(
         self, Q: Any, states: Iterable[Hashable] | None = None, normalize: bool = False
@@ -71,9 +82,12 @@ class MarkovChain:
         `sequence` is one observed sequence, a list of them or a grouped pandas column. Nothing is
         counted across a gap (None, NaN or an empty cell) or between sequences. A string is read
         one letter per state, and a tuple within a sequence is one state. By default the states
-        are the values seen, sorted.
+        are the values seen, sorted. The chain's `counts` are the steps that were counted.
         """
-        return cls(*count_transitions(sequence, states), normalize=True)
+        counts, states = count_transitions(sequence, states)
+        chain = cls(counts, states, normalize=True)
+        chain.counts = counts
+        return chain
 
     @property
     def Q(self) -> NDArray[np.float64]:
@@ -191,6 +205,36 @@ class MarkovChain:
             row[members] = algebra.stationary_distribution(self._Q[np.ix_(members, members)])
         return rows
 
+    def hitting_probability(self, target: Any) -> NDArray[np.float64]:
+        """Return the chance, from each state, of ever being at `target`: a state or a list of them.
+
+        It is 1 at the target. Elsewhere, split by the first step: p[i] = sum(Q[i, j] * p[j]).
+
+        >>> gambler = MarkovChain([[1, 0, 0], [0.6, 0, 0.4], [0, 0, 1]], ["broke", "even", "rich"])
+        >>> gambler.hitting_probability("rich")
+        array([0. , 0.4, 1. ])
+        """
+        certain, possible = structure.chances_of_reaching(self._Q, self._marked(target))
+        p = certain.astype(float)
+        p[possible] = algebra.total_before_leaving(self._Q, possible, gain=self._Q @ p)
+        return p.clip(max=1)
+
+    def hitting_time(self, target: Any) -> NDArray[np.float64]:
+        """Return the mean number of steps, from each state, until the chain is at `target`.
+
+        It is 0 at the target, and infinite where the target may never come. Elsewhere, split by
+        the first step: t[i] = 1 + sum(Q[i, j] * t[j]).
+
+        >>> weather = MarkovChain([[0.9, 0.1], [0.3, 0.7]], states=["sun", "rain"])
+        >>> weather.hitting_time("rain")
+        array([10.,  0.])
+        """
+        goal = self._marked(target)
+        on_the_way = structure.chances_of_reaching(self._Q, goal)[0] & ~goal
+        t = np.where(goal, 0, np.inf)
+        t[on_the_way] = algebra.total_before_leaving(self._Q, on_the_way, gain=np.ones(len(t)))
+        return t
+
     def simulate(self, n: float, start: Hashable = None, rng: Randomness = None) -> NDArray[Any]:
         """Return n states: `start`, and then each drawn from the row of Q for the one before.
 
@@ -233,6 +277,12 @@ class MarkovChain:
     @cached_property
     def _closed_classes(self) -> list[NDArray[np.intp]]:
         return [members for members in self._classes if structure.is_closed(self._Q, members)]
+
+    def _marked(self, target: Any) -> NDArray[np.bool_]:
+        one = is_state(target, self._states) or isinstance(target, str) or not np.iterable(target)
+        if not (places := positions([target] if one else target, self._states)):
+            raise ValueError("target is empty. Name one state, or a list of them.")
+        return np.isin(np.arange(len(self._Q)), places)
 
     def _describe(self, classes: list[NDArray[np.intp]]) -> str:
         return listing([f"[{named(self._states[i] for i in members)}]" for members in classes])

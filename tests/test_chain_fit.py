@@ -74,3 +74,8 @@ def test_a_long_simulation_gives_the_chain_back():
 def test_refusals(observed, states, cause):
     with pytest.raises(ValueError, match=cause):
         MarkovChain.fit(observed, states)
+
+
+def test_a_fitted_chain_keeps_its_counts():
+    assert MarkovChain.fit("BBABA", states=["B", "A"]).counts.tolist() == [[1, 2], [1, 0]]
+    assert MarkovChain(Q).counts is None

@@ -169,3 +169,52 @@ def test_gamblers_ruin_explains_what_it_has_several_of():
         chain.stationary()
     with pytest.raises(ValueError, match=r"reducible.*\['broke'\], \[1, 2\], \['rich'\]"):
         _ = chain.period
+
+
+def exact_hitting(Q, goal):
+    """Solve the first-step equations in fractions, for the probabilities and the mean times."""
+
+    def solve(inside, gain):
+        system = np.c_[np.eye(len(inside), dtype=int) - Q[np.ix_(inside, inside)], gain]
+        for i in range(len(inside)):
+            row = system[i] / system[i, i]
+            system -= np.outer(system[:, i], row)
+            system[i] = row
+        return system[:, -1]
+
+    reach = np.linalg.matrix_power((Q > 0) | np.eye(len(Q), dtype=bool), len(Q))
+    p, t = np.full(len(Q), Fraction(0)), np.full(len(Q), math.inf)
+    p[goal], t[goal] = Fraction(1), 0
+    inside = [i for i in range(len(Q)) if i not in goal and reach[i, goal].any()]
+    p[inside] = solve(inside, Q[np.ix_(inside, goal)].sum(axis=1))
+    sure = [i for i in inside if p[i] == 1]
+    t[sure] = solve(sure, np.full(len(sure), Fraction(1)))
+    return p.astype(float), t
+
+
+@pytest.mark.parametrize("orders", [1, 30])
+def test_hitting_probabilities_and_times_of_random_chains(orders):
+    rng = np.random.default_rng(orders)
+    for _ in range(200):
+        Q = random_fractions(rng, orders)
+        goal = np.unique(rng.integers(len(Q), size=2)).tolist()
+        chain, (p, t) = MarkovChain(Q, states=range(len(Q))), exact_hitting(Q, goal)
+        assert_allclose(chain.hitting_probability(goal), p, rtol=1e-11)
+        assert_allclose(chain.hitting_time(goal), t, rtol=1e-11)
+
+
+def test_a_gambler_who_almost_never_wins():
+    Q = 0.1 * np.eye(301, k=1) + 0.9 * np.eye(301, k=-1)
+    Q[[0, -1]] = np.eye(301)[[0, -1]]
+    expected = [float(Fraction(9**i - 1, 9**300 - 1)) for i in range(301)]
+    assert_allclose(MarkovChain(Q, range(301)).hitting_probability(300), expected, rtol=1e-11)
+
+
+def test_a_target_is_one_state_or_a_list_of_them():
+    chain = MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]], ["ab", (1, 2), 3])
+    assert chain.hitting_time("ab").tolist() == [0, 2, 1]
+    assert chain.hitting_time((1, 2)).tolist() == [1, 0, 2]
+    assert chain.hitting_time({3, "ab"}).tolist() == [0, 1, 0]
+    for target, cause in ([], "empty"), ("abc", "'abc' is not a state"), (0, "0 is not a state"):
+        with pytest.raises(ValueError, match=cause):
+            chain.hitting_probability(target)

@@ -1,104 +1,162 @@
-"""The checks pass honest work with any seed, and name each usual mistake."""
+"""The checks pass honest work with any seed, and refuse and name wrong methods that are run."""
 
+import json
+import re
+import subprocess
+import sys
 from decimal import Decimal
 from fractions import Fraction
-from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 import mclib
-from mclib import check
-from mclib.exercises import EXERCISES
-from tests.course import NOTEBOOKS, solutions
+from mclib import check, exercises, handout
+from mclib.__main__ import prepare
+from mclib.exercises import EXERCISES, REPLACED, Function, Numbers
+from tests.course import NOTEBOOKS, cells, solutions
+from tests.slips import SLIPS
 
 SOLUTIONS = {name: code for notebook in NOTEBOOKS for name, code in solutions(notebook).items()}
 SIMULATED = [name for name, code in SOLUTIONS.items() if "default_rng(1)" in code]
+FUNCTIONS = [name for name, code in SOLUTIONS.items() if code.startswith("def ")]
 PRINTER = np.array([[0.8, 0.15, 0.05], [0.3, 0.5, 0.2], [0.1, 0, 0.9]])
+CONDITIONS = ["working", "jammed", "broken"]
 
 
-def solve(name, rng=None, change=("", "")):
-    """Run a worked solution, perhaps with another generator or a slip, and return its answer."""
+def solve(name, seed=1, change=("", "")):
+    """Run a worked solution, perhaps with another seed or a slip, and return its answer."""
     assert change[0] in SOLUTIONS[name]
-    code = SOLUTIONS[name].replace(*change).replace("np.random.default_rng(1)", "rng")
-    names = {"np": np, "mclib": mclib, "printer": PRINTER, "rng": rng or np.random.default_rng(1)}
-    exec(code.rpartition("mclib.check")[0], names)
-    return names["answer"]
+    code = SOLUTIONS[name].replace(*change).replace("default_rng(1)", f"default_rng({seed})")
+    code, _, call = code.rpartition("mclib.check")
+    names = {"np": np, "mclib": mclib, "printer": PRINTER}
+    exec(code, names)
+    return names[re.search(r", (\w+)\)", call)[1]]
 
 
-def r_stream(seed):
-    """R's stream, with the Poisson sampler that it lacks made from its uniforms."""
-    rng = mclib.r_rng(seed)
-    return SimpleNamespace(
-        gamma=rng.gamma, poisson=lambda rate: stats.poisson.ppf(rng.random(len(rate)), rate)
-    )
-
-
-def test_each_exercise_is_in_a_notebook_and_each_lesson_has_three_to_five():
+def test_each_exercise_is_in_a_notebook_and_each_lesson_has_a_function_to_write():
     assert SOLUTIONS.keys() == EXERCISES.keys()
-    assert all(3 <= len(solutions(path)) <= 5 for path in NOTEBOOKS if path.name.startswith("3"))
+    for path in NOTEBOOKS:
+        assert not path.name.startswith("3") or solutions(path).keys() & set(FUNCTIONS)
 
 
 @pytest.mark.parametrize("name", SIMULATED)
-def test_a_right_simulation_fails_less_than_once_in_a_thousand(name):
-    """No failure in any run, and so wide a margin that one in 1,000 is out of reach.
-
-    Over all the exercises that is 3,900 runs, which alone bounds the pooled rate below 0.001.
-    """
+def test_a_right_simulation_passes_with_any_seed_and_the_margin_is_its_own_error(name):
     exercise = EXERCISES[name]()
-    from_r = r_stream if "poisson" in SOLUTIONS[name] else mclib.r_rng
-    streams = [*map(np.random.default_rng, range(290)), *map(from_r, range(10))]
-    answers = np.array([solve(name, rng) for rng in streams])
+    answers = np.array([solve(name, seed) for seed in range(40 if name == "33d.4b" else 200)])
     assert all(exercise.judge(answer) for answer in answers)
-    # A normal value strays 3.3 sd from its mean once in 1,000 tries.
-    assert all(exercise.judge(answers.mean() + z * answers.std()) for z in (-3.5, 3.5))
+    assert all(exercise.judge(answers.mean() + z * answers.std()) for z in (-3.1, 3.1))
+    if name != "33d.4b":  # which also allows for the less precise batch means
+        assert not any(exercise.judge(answers.mean() + z * answers.std()) for z in (-5, 5))
+
+
+def test_batch_means_give_an_honest_error():
+    batches = ("mclib.mean(run).se", "run.reshape(400, -1).mean(axis=1).std(ddof=1) / 20")
+    assert all(check("33d.4b", solve("33d.4b", seed, batches)) for seed in range(20))
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_right_function_passes_however_it_uses_the_stream(name):
+    function = solve(name)
+    for skipped in range(3 * ("rng" in SOLUTIONS[name])):
+
+        def shifted(*arguments, skipped=skipped):
+            arguments[-1].random(skipped)
+            return function(*arguments)
+
+        assert check(name, shifted), check(name, shifted)
+    assert check(name, function)
+    assert check(name, lambda *_: ...).status == "not tried yet"
+    assert "no brackets" in check(name, 1).message
+
+
+@pytest.mark.parametrize(("name", "right", "slip", "words"), SLIPS)
+def test_a_wrong_method_is_refused_and_named(name, right, slip, words):
+    exercise = EXERCISES[name]()
+    seeds = range(1, 21) if name in SIMULATED and name != "33d.4b" else [1]
+    replies = [exercise.judge(solve(name, seed, (right, slip))) for seed in seeds]
+    assert {reply.status for reply in replies} == {"not yet"}
+    assert np.mean([words in reply.message for reply in replies]) >= 0.9, replies[0]
+    if not words:
+        assert not any(reason in replies[0].message for _, reason in exercise.mistakes)
 
 
 @pytest.mark.parametrize("name", EXERCISES)
-def test_each_listed_mistake_fails_with_its_own_reason(name):
+def test_no_listed_mistake_is_near_the_margin(name):
     exercise = EXERCISES[name]()
-    for mistake in getattr(exercise, "mistakes", []):
-        three_digits = np.vectorize(lambda x: float(f"{x:.3g}"))(mistake.value)
-        assert exercise.judge(mistake.value).message == mistake.reason
-        assert exercise.judge(three_digits).message == mistake.reason
-        for z in -3.3, 3.3:
-            assert not exercise.judge(np.add(mistake.value, z * mistake.se))
+    if isinstance(exercise, Numbers):
+        for value, reason in exercise.mistakes:
+            # A wrong simulation that strays towards the answer must still be refused.
+            nearer = np.add(value, 0.4 * np.subtract(exercise.exact, value) * bool(exercise.draws))
+            assert not exercise.judge(nearer), reason
     for letter, (holds, reason) in getattr(exercise, "options", {}).items():
         assert holds or check(name, letter).message == f"({letter}) {reason}"
 
 
-@pytest.mark.parametrize(
-    ("name", "right", "slip", "words"),
-    [
-        ("32a.2", "x) / 2", "x)", "density"),
-        ("32a.2", "scale=1 / 2", "scale=2", "scale"),
-        ("32a.2", "np.log(1 + x)", "np.log(1 + x.mean())", "h of the mean"),
-        ("32a.3", "scale=1 / 2", "scale=2", "scale"),
-        ("32a.3", "gap.mean()", "60 / np.mean(60 / gap)", "h of the mean"),
-        ("32a.4", "scale=1 / 2", "scale=2", "scale"),
-        ("32a.5", "gap, 0.9", "gap, 0.1", "0.1 quantile"),
-        ("32b.1", "np.sqrt", "", "variance"),
-        ("32b.2", "np.sqrt(7.3 / 2_500)", "np.sqrt(7.3) / 2_500", "square root of m"),
-        ("32b.4", "np.sqrt(10_000)", "10_000", "square root of m"),
-        ("32b.4", "swamped.std(ddof=1) / np.sqrt(10_000)", "swamped.mean()", "itself"),
-        ("32c.2", "scale=1 / 0.5", "scale=0.5", "scale"),
-        ("32c.3", "calls.var", "calls.std", "standard deviation"),
-        ("32c.4", "(10, phi)", "(10, rng.permutation(phi))", "independent"),
-        ("33b.2", "printer @ printer", "printer**2", "each entry"),
-        ("33b.2", "[0, 2]", "[2, 0]", "transposed"),
-        ("33b.3", "printer, 3", "printer, 4", "too many"),
-        ("33b.3", "printer, 3", "printer.T, 3", "transposed"),
-        ("32a.3", "gap.mean()", "gap.mean", "Call it"),
-        ("32a.4", "np.mean(gap > 30)", "gap > 30", "Summarise"),
-        ("32a.4", "np.mean", "100 * np.mean", "percentage"),
-        ("33d.4", "mclib.mean(run).se", "run.std() / np.sqrt(len(run))", "independent"),
-    ],
-)
-def test_a_slip_in_a_worked_solution_is_recognised(name, right, slip, words):
-    feedback = check(name, solve(name, change=(right, slip)))
-    assert feedback.status == "not yet"
-    assert words in feedback.message
+def test_a_reply_says_on_which_input_a_function_fails_and_shows_exact_values():
+    reply = check("33d.5", solve("33d.5", change=("    x[0] = start\n", "")))
+    assert "run(n=40, phi=0.5, start=10), the first value is 0, but should be 10." in reply.message
+    assert "exact value is 2.778." in check("33d.1", 2.8).message
+    assert "exact value is [0.6, 0.4]." in check("33c.1", [0.6, 0.4]).message
+
+
+def test_the_widths_that_are_right_have_the_acceptance_rate_asked_for():
+    rng = np.random.default_rng(1)
+    here = rng.normal(0, 20, 100_000)
+    for width in 10, 30, 42, 60, 75, 100, 400:
+        there = here + rng.normal(0, width, len(here))
+        rate = np.minimum(1, np.exp((here**2 - there**2) / 800)).mean()
+        assert bool(check("mcmc.3", width)) == (0.3 <= rate <= 0.5)
+    assert ["further" in check("mcmc.3", width).message for width in (10, 400)] == [True, False]
+
+
+def test_every_released_name_is_marked_as_it_was_or_points_to_the_new_notebook():
+    counts = {
+        "32a": 5,
+        "32b": 4,
+        "32c": 4,
+        "33a": 3,
+        "33b": 3,
+        "33c": 4,
+        "33d": 4,
+        "own": 1,
+        "mcmc": 1,
+    }
+    released = {f"{lesson}.{i + 1}" for lesson, count in counts.items() for i in range(count)}
+    assert released - EXERCISES.keys() == REPLACED.keys()
+    for old, new in REPLACED.items():
+        reply = check(old, solve(new))
+        assert reply.status == "replaced"
+        assert new in reply.message
+        assert "python -m mclib" in reply.message
+
+
+def test_an_instructors_exercise_gets_the_same_feedback(monkeypatch):
+    monkeypatch.setattr(exercises, "_added", {})
+    exercises.add("Quiz.1", Numbers(0.3, "Good.", kind="probability", draws=1_000))
+    exercises.add("quiz.2", Function(lambda x: 2 * x, [(1,), (5,)], "Good."))
+    assert check("quiz.1", 0.31)
+    assert "opposite" in check("quiz.1", 0.69).message
+    assert "(x=5), the result is 6, but should be 10" in check("quiz.2", lambda x: x + 1).message
+    with pytest.raises(ValueError, match="course's own"):
+        exercises.add("32a.1", Numbers(1, ""))
+
+
+def test_a_handout_has_hints_and_no_solutions_and_overwrites_nothing(tmp_path):
+    subprocess.run([sys.executable, "-m", "mclib.handout", tmp_path], check=True)
+    for path in NOTEBOOKS:
+        text = "".join(cells(tmp_path / path.name, "markdown"))
+        assert text.count("<summary>Hint") == len(solutions(path))
+        assert "Solution" not in text
+        assert "mclib.check(" not in text
+        assert cells(tmp_path / path.name, "code") == cells(path, "code")
+    assert prepare(tmp_path) == []
+    (mine := tmp_path / NOTEBOOKS[0].name).write_text(json.dumps("mine"))
+    with pytest.raises(SystemExit):
+        handout.main([str(tmp_path)])
+    assert mine.read_text() == '"mine"'
 
 
 @pytest.mark.parametrize(
@@ -106,8 +164,26 @@ def test_a_slip_in_a_worked_solution_is_recognised(name, right, slip, words):
     [
         ("33d.1", [25 / 9, Fraction(25, 9), np.float32(25 / 9), Decimal("2.78"), 2.8, 2.777]),
         ("33d.1", ["25/9", " 2,78 ", [2.78], np.array([[2.778]])]),
-        ("32b.3", [720_000, 7.2e5, "720,000", np.int64(720_001)]),
-        ("33b.2", [0.115, 0.12, "11.5%"]),
+        ("32b.3", [720_000, 7.2e5, "720,000", (720, 000), np.int64(720_001)]),
+        ("33b.2", [0.115, "11.5%", (0, 115)]),
+        ("33c.1", ["0.6, 0.4", "[0.6,0.4]", "0,6; 0,4", "3/5 2/5", {2: 0.4, 1: 0.6}]),
+        ("32b.1", [{"sd": 0.2, "mean": 8}, (8, 0.2)]),
+        ("32b.5", [mclib.probability(np.arange(2000) < 312, independent=True), [0.1401, 0.1719]]),
+        (
+            "33c.2",
+            [
+                kind({"Broken": 11 / 24, "working": 5 / 12, "J": 1 / 8})
+                for kind in (dict, pd.Series)
+            ],
+        ),
+        (
+            "33b.1",
+            [
+                table := pd.DataFrame(PRINTER, CONDITIONS, CONDITIONS).iloc[::-1],
+                mclib.MarkovChain(table),
+            ],
+        ),
+        ("own.2", [mclib.MarkovChain.fit("DDWDDDWWWDDDDWDDDDDWW", states="WD")]),
         ("33c.2", [[0.42, 0.125, 0.46], (Fraction(5, 12), Fraction(1, 8), Fraction(11, 24))]),
         ("33c.2", np.linalg.matrix_power(PRINTER, 30)),
         ("33b.1", [{i: dict(enumerate(row)) for i, row in enumerate(PRINTER)}]),
@@ -115,7 +191,7 @@ def test_a_slip_in_a_worked_solution_is_recognised(name, right, slip, words):
         ("32a.1", ["c", "C", " (c) ", ["c"]]),
         ("33a.1", ["a, c", "CA", "a and c", ["A", "c"], {"a", "c"}]),
         ("32a.3", [mclib.Estimate(24.1, 0.12, (23.86, 24.34), 1e4), 24]),
-        ("33d.4", [mclib.Estimate(0.02, 0.07, (-0.12, 0.16), 1e3)]),
+        ("33d.4b", [mclib.Estimate(0.02, 0.016, (-0.012, 0.052), 2e4)]),
     ],
 )
 def test_answers_are_taken_as_people_give_them(name, answers):
@@ -124,13 +200,21 @@ def test_answers_are_taken_as_people_give_them(name, answers):
 
 @pytest.mark.parametrize(
     ("name", "answer"),
-    [("33d.1", 3), ("33d.1", 2.7), ("33d.1", 2.75), ("33b.2", 0.1), ("33a.1", "a"), ("x", 1)],
+    [
+        ("33d.1", 3),
+        ("33d.1", 2.7),
+        ("33d.1", 2.75),
+        ("33b.2", 0.12),
+        ("33c.2", {"broken": 5 / 12, "jammed": 1 / 8, "working": 11 / 24}),
+        ("33a.1", "a"),
+        ("x", 1),
+    ],
 )
 def test_near_misses_are_not_right(name, answer):
     assert check(name, answer).status == "not yet"
 
 
-@pytest.mark.parametrize("name", ["32a.1", "32a.3", "33b.1"])
+@pytest.mark.parametrize("name", ["32a.1", "32a.3", "32b.1", "33b.1", "33b.4", "mcmc.3"])
 def test_anything_else_gets_a_message(name):
     odd = [
         object(),

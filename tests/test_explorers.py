@@ -1,5 +1,6 @@
 """Every explorer at the ends of every control, against the mathematics that it claims to show."""
 
+import math
 import re
 from functools import partial
 from itertools import pairwise
@@ -211,8 +212,17 @@ def check_coverage(panels, draws, phi, n, seed):
 def check_sampler(panels, draws, width, n, seed):
     assert_array_equal(draws, lazy_sampler(width, n, np.random.default_rng(seed)))
     assert_histogram_of(panels["histogram"], draws)
-    assert_normal_curve(panels["histogram"], 0, 1, sideways=True)
+    assert_normal_curve(panels["histogram"], 0, 1, sideways=True, name="target")
     assert re.search(r"Acceptance rate 0\.(49|5)\.", panels["note"].get_label())
+
+
+def check_convergence(panels, draws, gap, width, seed):
+    assert draws[:, 0].tolist() == [-12, -4, 4, 12]
+    assert_histogram_of(panels["histogram"], draws[:, 200:].ravel())
+    density, x = line(panels["histogram"], "exact")
+    assert_allclose(density, stats.norm.pdf([x - gap / 2, x + gap / 2]).mean(axis=0), atol=0.002)
+    for i, chain in enumerate(draws, 1):
+        assert line(panels["trace"], f"chain {i}")[1].max() == chain.max()
 
 
 NAMES = sorted(set(explore.__all__) - {"Explorer"})
@@ -281,6 +291,8 @@ def test_raising_m_extends_the_same_draws(make):
 @pytest.mark.parametrize(
     ("exact", "threshold", "below"),
     [
+        (stats.poisson(4), 0, 0),
+        (stats.hypergeom(10, 5, 2), 1, 2 / 9),
         (stats.poisson(2), 2, 3 * np.exp(-2)),
         (stats.bernoulli(0.05), 1, 0.95),
         (stats.geom(1e-4), 1001, 1 - (1 - 1e-4) ** 1000),
@@ -295,7 +307,7 @@ def test_raising_m_extends_the_same_draws(make):
 def test_integration_takes_any_distribution(exact, threshold, below):
     explorer = explore.integration(exact, threshold=threshold)
     found, truth = mark(explorer.panels["table"], "cells").strings[4:6]
-    assert float(truth) == pytest.approx(below, rel=1e-6)
+    assert float(truth) == pytest.approx(below, rel=1e-6, abs=0)
     assert float(found) == pytest.approx(below, abs=0.025)
     for value in ends(explorer)["threshold"]:
         explorer.set(threshold=value)
@@ -338,3 +350,67 @@ def test_the_key_names_the_marks_and_exact_lines_are_dashed(make, panel, entries
     ax = make().panels[panel]
     assert sorted(text.get_text() for text in ax.get_legend().get_texts()) == sorted(entries)
     assert mark(ax, next(name for name in entries if name[:5] in ("exact", "truth"))).is_dashed()
+
+
+@pytest.mark.parametrize(
+    ("settings", "verdict"), [({}, "disagree"), ({"gap": 4}, "agree"), ({"width": 10}, "agree")]
+)
+def test_four_chains_agree_where_the_text_says(settings, verdict):
+    explorer = explore.convergence(**settings)
+    assert f"the chains {verdict}." in repr(explorer)
+    if verdict == "agree":
+        assert explorer.draws.var() == pytest.approx(1 + explorer.values["gap"] ** 2 / 4, rel=0.1)
+
+
+def test_a_fair_coin_visits_unevenly_as_the_text_says():
+    fair, biased = (np.bincount(explore.ring(100, p).draws)[1:] for p in (0.5, 0.9))
+    assert np.ptp(fair) > 3 * np.ptp(biased)
+
+
+def test_settling_and_visits_take_a_chain():
+    pi = np.array([8, 6, 3]) / 17
+    explorer = explore.settling(chain=WEATHER, h=2, start="rain")
+    assert explorer.values == {"h": 2, "start": "rain"}
+    gap = abs(WEATHER.Q[2] @ WEATHER.Q - pi).sum() / 2
+    assert_allclose(np.ravel(line(explorer.panels["distance"], "now")), [2, gap])
+    explorer = explore.visits(chain=WEATHER, n=100_000)
+    shares = [np.mean(explorer.draws == state) for state in WEATHER.states]
+    assert_allclose(bars(explorer.panels["shares"])[1], shares)
+    assert_allclose(shares, pi, atol=0.01)
+    assert "period 2" in repr(explore.settling(chain=[[0, 1, 0], [0, 0, 1], [0, 1, 0]]))
+    with pytest.raises(ValueError, match="more than one stationary"):
+        explore.visits(chain=np.eye(2))
+
+
+@pytest.mark.parametrize(
+    ("log_density", "start", "law"),
+    [
+        (lambda x: math.log(x) - x / 3, 1, stats.gamma(2, scale=3)),
+        (lambda x: -2 * (x - 1013.25) ** 2, 0, stats.norm(1013.25, 0.5)),
+        (lambda x: -np.log1p(x * x) - 900, 5, stats.cauchy()),
+        (lambda x: np.log(x) + 4 * np.log(1 - x), 0.5, stats.beta(2, 5)),
+    ],
+)
+def test_a_log_density_is_drawn_with_its_constant(log_density, start, law):
+    def run(width, n, rng):
+        return np.r_[start, law.rvs(n - 1, random_state=rng)]
+
+    density, x = line(explore.sampler(run, log_density).panels["histogram"], "target")
+    assert_allclose(density, law.pdf(x), atol=0.04 * law.pdf(x).max())
+
+
+def test_the_sampler_follows_an_edited_target_and_calls_nothing_exact():
+    cell = (
+        "def log_p(x): return -(x - {0}) ** 2 / 2\ndef run(w, n, rng): return rng.normal({0}, 1, n)"
+    )
+    exec(cell.format(0), names := {})
+    followed, fixed = (explore.sampler(names["run"], t) for t in (names["log_p"], stats.norm()))
+    exec(cell.format(1013.25), names)
+    for explorer in followed, fixed:
+        explorer.set(seed=2)
+        assert "exact" not in repr(explorer)
+    assert re.search(r"simulated 1013\.2\d\d, target 1,013\.25\.", repr(followed))
+    assert ["misses this target" in repr(e) for e in (followed, fixed)] == [False, True]
+    assert "target" not in repr(explore.sampler(names["run"]))
+    with pytest.raises(ValueError, match="log-density"):
+        explore.sampler(names["run"], stats.norm().pdf)

@@ -1,19 +1,43 @@
-"""Answer checks for the notebooks' exercises."""
+"""Answer checks for the notebooks' exercises, and for an instructor's own."""
 
-from mclib.exercises import markov, monte_carlo
+from mclib.exercises import extras, lesson32, lesson33
 from mclib.exercises.feedback import Feedback
+from mclib.exercises.functions import Function
+from mclib.exercises.judge import Between, Exercise, Letters, Numbers
 
-EXERCISES = monte_carlo.EXERCISES | markov.EXERCISES
+__all__ = ["Between", "Feedback", "Function", "Letters", "Numbers", "add", "check"]
+
+EXERCISES = lesson32.EXERCISES | lesson33.EXERCISES | extras.EXERCISES
+
+# Saved notebooks still ask these. Their questions have changed, so the new ones have new names.
+REPLACED = {name: f"{name}b" for name in ("32a.4", "32a.5", "32b.4", "33a.3", "33d.4")}
+
+_added: dict[str, Exercise] = {}
+
+
+def add(name: str, exercise: Exercise) -> None:
+    """Make an exercise of your own known to `check`."""
+    if (name := name.strip().lower()) in EXERCISES or name in REPLACED:
+        raise ValueError(f"{name!r} is one of the course's own exercises. Choose another name.")
+    _added[name] = exercise
 
 
 def check(name: str, answer: object = None) -> Feedback:
     """Say whether `answer` is right for the exercise called `name`, and if not, why not."""
-    exercise = EXERCISES.get(str(name).strip().lower())
-    if exercise is None:
-        return Feedback("not yet", f"There is no exercise {name!r}. Try {', '.join(EXERCISES)}.")
+    name = str(name).strip().lower()
+    if name in REPLACED:
+        return Feedback(
+            "replaced",
+            f"This question has become {REPLACED[name]}, with other numbers, so your answer was "
+            "not marked. To get the new notebook, rename this one, stop JupyterLab and start it "
+            "again with: python -m mclib my-course",
+        )
+    if name not in EXERCISES | _added:
+        known = ", ".join([*_added, *EXERCISES])
+        return Feedback("not yet", f"There is no exercise {name!r}. Try {known}.")
     if _is_blank(answer):
-        return Feedback("not tried yet", "Put your answer in place of the three dots.")
-    return exercise().judge(answer)
+        return Feedback.untried()
+    return (_added[name] if name in _added else EXERCISES[name]()).judge(answer)
 
 
 def _is_blank(answer: object) -> bool:

@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 from html import escape
-from typing import Literal
+from typing import Literal, Self
 
-Status = Literal["right", "not tried yet", "not yet"]
+Status = Literal["right", "not tried yet", "not yet", "replaced"]
 
-_COLOURS = {"right": "#009e73", "not tried yet": "#999999", "not yet": "#e69f00"}
+_COLOURS = {
+    "right": "#009e73",
+    "not tried yet": "#999999",
+    "not yet": "#e69f00",
+    "replaced": "#56b4e9",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -15,6 +20,10 @@ class Feedback:
 
     status: Status
     message: str
+
+    @classmethod
+    def untried(cls) -> Self:
+        return cls("not tried yet", "Put your answer in place of the three dots.")
 
     def __bool__(self) -> bool:
         return self.status == "right"

@@ -1,6 +1,6 @@
 """Live figures. Each function returns an `Explorer`, which displays itself in a notebook."""
 
-from mclib.explore.extras import editor, sampler
+from mclib.explore.extras import convergence, editor, sampler
 from mclib.explore.lesson32 import (
     cauchy,
     gamma,
@@ -19,6 +19,7 @@ __all__ = [
     "ar1",
     "burn_in",
     "cauchy",
+    "convergence",
     "coverage",
     "editor",
     "gamma",

@@ -1,9 +1,14 @@
-"""Explorers for a learner's own matrix and a learner's own sampler."""
+"""Explorers for a learner's own matrix and sampler, and for judging convergence."""
 
+import math
 from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import stats
+from scipy.special import ndtr
 
 from mclib import estimates, plot
 from mclib.explore.parts import (
@@ -11,10 +16,11 @@ from mclib.explore.parts import (
     checked_chain,
     horizon,
     layout,
+    long_run_period,
     over_table,
     room_for_names,
 )
-from mclib.inputs.distributions import Distribution, moments
+from mclib.inputs.distributions import Distribution, from_log_density, moments
 from mclib.inputs.draws import read_draws
 from mclib.inputs.numbers import finite_number
 from mclib.live import Explorer, Panels, controls
@@ -30,6 +36,8 @@ from mclib.plot.writing import format_number, format_probability
 from mclib.rounding import rounded
 
 MOST_EDITED = 10
+STARTS = -12, -4, 4, 12
+CHAIN_LENGTH, BURN_IN = 4_000, 200
 
 
 def editor(chain: MarkovChain, *, h: float = 1) -> Explorer:
@@ -63,36 +71,46 @@ def editor(chain: MarkovChain, *, h: float = 1) -> Explorer:
 
 def sampler(
     run: Callable[[float, int, np.random.Generator], ArrayLike],
-    target: Distribution,
+    target: Distribution | Callable[[float], float] | None = None,
     *,
     width: float = 10,
     n: float = 2_000,
     seed: float = 1,
 ) -> Explorer:
-    """Your own Metropolis sampler, `run(width, n, rng)`, against the distribution it aims at."""
-    limits, top, (mean, sd) = window(target), 1.5 * peak(target), moments(target)
-    # Widths from far too small to far too large, whatever the target's scale.
-    decade = round(np.log10(limits[1] - limits[0]))
+    """Your own Metropolis sampler, `run(width, n, rng)`, against the distribution it aims at.
+
+    `target` is a frozen SciPy distribution, or a log-density that may lack its constant. Both
+    functions are looked up by name at each move, so the picture follows your edits.
+    """
     if (width := finite_number(width, "width")) <= 0:
         raise ValueError(f"width must be above 0, not {width:g}.")
+    is_fixed = target is not None and (hasattr(target, "ppf") or not callable(target))
+    # Widths from far too small to far too large, whatever the target's scale.
+    decade = round(np.log10(np.ptp(window(target)) if is_fixed else width))
     narrowest, widest = min(10.0 ** (decade - 2), width), max(3 * 10.0 ** (decade + 1), width)
 
     def draw(panels: Panels, width: float, n: int, seed: int) -> Floats:
-        x = read_draws(run(width, n, np.random.default_rng(seed)), "What your function returns")
-        found = estimates.mean(x)
+        x = _latest(run)(width, n, np.random.default_rng(seed))
+        found = estimates.mean(x := read_draws(x, "What your function returns"))
+        law = target if is_fixed or target is None else from_log_density(_latest(target), x[0])
+        limits, top = (None, None) if law is None else (window(law), 1.5 * peak(law))
         plot.trace(x, label="θ", limits=limits, ax=panels["trace"])
         plot.histogram(
-            x, target, label="θ", limits=limits, top=top, sideways=True, ax=panels["histogram"]
+            x,
+            law,
+            label="θ",
+            limits=panels["trace"].get_ylim(),
+            top=top,
+            exact_label="target",
+            sideways=True,
+            ax=panels["histogram"],
         )
-        margin = 2 * found.se
-        rows = {
-            "mean": (rounded(found.value, margin), format_number(mean, 4, sd)),
-            "2 se": (rounded(margin, margin) if found.reliable else "unreliable", ""),
-        }
-        table(panels["table"], rows)
+        mean, sd = (np.nan, np.nan) if law is None else moments(law)
+        truth = format_number(round(mean, 4 - int(np.log10(sd))), 4, sd) if np.isfinite(sd) else ""
+        table(panels["table"], _mean_rows(found, truth), truth="target" * bool(truth))
         accepted = format_probability(np.mean(x[1:] != x[:-1]), 2)
-        ess = found.ess if isinstance(found.ess, LowerBound) else f"{found.ess:,.0f}"
-        table(panels["note"], {}, f"Acceptance rate {accepted}. Effective sample size {ess}.")
+        astray = " The run misses this target." * bool(abs(found.value - mean) > 5 * found.se)
+        table(panels["note"], {}, f"Acceptance rate {accepted}. {_worth(found)}{astray}")
         return x
 
     sliders = {
@@ -103,9 +121,78 @@ def sampler(
     return Explorer(draw, over_table("trace", "histogram", WIDE_LEFT), sliders)
 
 
+def convergence(gap: float = 12, width: float = 2, seed: float = 1) -> Explorer:
+    """Four Metropolis chains from far-apart starts, on two normal peaks that are `gap` apart."""
+
+    def draw(panels: Panels, gap: float, width: float, seed: int) -> Floats:
+        rng, limits = np.random.default_rng(seed), (-13, 13)
+        chains = np.array([_on_two_peaks(gap / 2, start, width, rng) for start in STARTS])
+        found = estimates.mean(kept := chains[:, BURN_IN:])
+        plot.trace(chains, label="θ", limits=limits, ax=panels["trace"])
+        plot.histogram(
+            kept.ravel(),
+            _two_peaks(gap / 2),
+            label="θ",
+            limits=limits,
+            top=0.45,
+            sideways=True,
+            ax=panels["histogram"],
+        )
+        table(panels["table"], _mean_rows(found, "0"))
+        verdict = "disagree" if "disagree" in found.doubt else "agree"
+        table(
+            panels["note"], {}, f"R-hat is {found.rhat:.3f}: the chains {verdict}. {_worth(found)}"
+        )
+        return chains
+
+    sliders = {
+        "gap": controls.real("gap", gap, 0, 16, 0.5),
+        "width": controls.logarithmic("width", width, 0.1, 100),
+        "seed": controls.whole("seed", seed, 0, controls.LARGEST_SEED, range(31)),
+    }
+    return Explorer(draw, over_table("trace", "histogram", WIDE_LEFT), sliders, ahead=True)
+
+
+def _on_two_peaks(peak: float, x: float, width: float, rng: np.random.Generator) -> list[float]:
+    draws = [x]
+    jumps, uniforms = rng.normal(0, width, CHAIN_LENGTH - 1), rng.random(CHAIN_LENGTH - 1)
+    here = math.exp(-((x - peak) ** 2) / 2) + math.exp(-((x + peak) ** 2) / 2)
+    for jump, u in zip(jumps.tolist(), uniforms.tolist(), strict=True):
+        right, left = x + jump - peak, x + jump + peak
+        there = math.exp(-0.5 * right * right) + math.exp(-0.5 * left * left)
+        if u * here < there:
+            x, here = x + jump, there
+        draws.append(x)
+    return draws
+
+
+@lru_cache(maxsize=2)
+def _two_peaks(peak: float) -> Distribution:
+    edges = np.linspace(-14, 14, 2_801)
+    return stats.rv_histogram((np.diff(ndtr(edges - peak) + ndtr(edges + peak)), edges))
+
+
+def _latest(function: Any) -> Any:
+    """Running a function's cell again makes a new function under the same name."""
+    return getattr(function, "__globals__", {}).get(getattr(function, "__qualname__", ""), function)
+
+
+def _mean_rows(found: estimates.Estimate, truth: str) -> dict[str, tuple[str, str]]:
+    margin = 2 * found.se
+    return {
+        "mean": (rounded(found.value, margin), truth),
+        "2 se": (rounded(margin, margin) if found.reliable else "unreliable", ""),
+    }
+
+
+def _worth(found: estimates.Estimate) -> str:
+    ess = found.ess if isinstance(found.ess, LowerBound) else f"{found.ess:,.0f}"
+    return f"Effective sample size {ess}."
+
+
 def _long_run(chain: MarkovChain, laws: int) -> str:
     if laws > 1:
         return f"The bars are {laws} stationary distributions, one for each closed class."
-    if chain.is_irreducible and chain.period > 1:
-        return f"The period is {chain.period}, so its rows never settle."
+    if (period := long_run_period(chain)) > 1:
+        return f"The period is {period}, so its rows never settle."
     return "There is one stationary distribution."

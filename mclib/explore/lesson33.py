@@ -1,6 +1,6 @@
 """Explorers for Markov chains: on a ring, on a list of states, and on the real line."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any
 
@@ -17,9 +17,11 @@ from mclib.explore.parts import (
     checked_chain,
     horizon,
     layout,
+    long_run_period,
     over_table,
     room_for_names,
 )
+from mclib.inputs.labels import States, label_array
 from mclib.live import Explorer, Panels, controls
 from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
@@ -114,45 +116,51 @@ def powers(chain: MarkovChain | None = None, *, h: float = 2, start: Hashable = 
     return Explorer(draw, panels, {"h": horizon(h), "start": starts}, ahead=True)
 
 
-def settling(h: float = 5, size: float = 5, start: float = 1) -> Explorer:
-    """Q^h for a ring of any size, and how far one start's row is from the stationary law."""
+def settling(
+    h: float = 5, size: float = 5, start: Hashable = None, *, chain: MarkovChain | None = None
+) -> Explorer:
+    """Q^h for a ring of any size or for `chain`, and how far one row is from the stationary law."""
+    chain_of, sizes, states = _ring_or(chain, size)
 
-    def draw(panels: Panels, h: int, size: int, start: int) -> Floats:
-        chain, state = _ring(size), (start - 1) % size + 1
-        power, stationary = chain.power(h), _stationary(chain)
+    def draw(panels: Panels, h: int, start: Hashable, size: int = 0) -> Floats:
+        chain = chain_of(size)
+        place = states.index(start) % len(chain.states)
+        power, stationary, state = chain.power(h), _stationary(chain), chain.states[place]
         plot.heatmap(power, chain.states, ax=panels["heatmap"])
-        row = power[state - 1]
-        plot.distribution(chain.states, row, stationary=stationary, top=_top(row), ax=panels["row"])
+        row, top = power[place], _top(np.r_[power[place], stationary])
+        plot.distribution(chain.states, row, stationary=stationary, top=top, ax=panels["row"])
         plot.distance(range(LAST_STEP + 1), _distances(chain, state), h, ax=panels["distance"])
-        verdict = "settles" if chain.period == 1 else f"has period {chain.period} and never settles"
+        period = long_run_period(chain)
+        verdict = "settles" if period == 1 else f"has period {period} and never settles"
         lap = "" if state == start else f" Round the ring, {start} is {state}."
         table(panels["note"], {}, f"Q to the power {h}. This chain {verdict}.{lap}")
         return power
 
-    sliders = {
-        "h": horizon(h),
-        "size": controls.whole("ring size", size, 3, LARGEST_RING),
-        "start": controls.whole("start", start, 1, LARGEST_RING),
-    }
+    starts = controls.state("start", states[0] if start is None else start, states)
+    both, across = room_for_names(states)
     panels = layout(
         [["heatmap", "row"], ["heatmap", "distance"], ["note", "distance"]],
-        [1.85, 1.3, 0.45],
-        heatmap=room_for_names((LARGEST_RING,))[0],
-        row=(0.85, 0.5, 0.2, 0.3),
+        [1.35 + across[1], 1.3, 0.45],
+        heatmap=both,
+        row=(0.85, *across[1:]),
         distance=(0.85, 0.5, 0.2, 0.1),
     )
-    return Explorer(draw, panels, sliders, ahead=True)
+    return Explorer(draw, panels, {"h": horizon(h), **sizes, "start": starts}, ahead=True)
 
 
-def visits(n: float = 5_000, size: float = 5, seed: float = 34) -> Explorer:
-    """The share of one run that a ring spends in each state, against its stationary law."""
+def visits(
+    n: float = 5_000, size: float = 5, seed: float = 34, *, chain: MarkovChain | None = None
+) -> Explorer:
+    """The share of one run that a ring or `chain` spends in each state, and its stationary law."""
+    chain_of, sizes, states = _ring_or(chain, size)
 
-    def draw(panels: Panels, n: int, size: int, seed: int) -> NDArray[Any]:
-        chain, rng = _ring(size), r_rng(seed)
+    def draw(panels: Panels, n: int, seed: int, size: int = 0) -> NDArray[Any]:
+        chain, rng = chain_of(size), r_rng(seed)
         rng.normal(size=99)  # the lesson's random walk comes first
-        path, stationary = chain.simulate(n, start=1, rng=rng), _stationary(chain)
+        path, stationary = _numbered(chain).simulate(n, rng=rng), _stationary(chain)
         lengths = np.array([*(m for m in controls.round_steps(10, LONGEST_RUN) if m < n), n])
-        counts = [np.bincount(part - 1, minlength=size) for part in np.split(path, lengths[:-1])]
+        parts = np.split(path, lengths[:-1])
+        counts = [np.bincount(part, minlength=len(stationary)) for part in parts]
         shares = np.cumsum(counts, axis=0) / lengths[:, None]
         plot.distribution(
             chain.states,
@@ -171,15 +179,18 @@ def visits(n: float = 5_000, size: float = 5, seed: float = 34) -> Explorer:
             simulated=True,
             ax=panels["distance"],
         )
-        table(panels["note"], {}, f"R's draws for seed {seed}; 34 is the lesson's.")
-        return path
+        source = "34 is the lesson's" if sizes else f"the start is {states[0]}"
+        table(panels["note"], {}, f"R's draws for seed {seed}; {source}.")
+        return label_array(chain.states)[path]
 
     sliders = {
         "n": controls.logarithmic("n", n, 10, LONGEST_RUN),
-        "size": controls.whole("ring size", size, 3, LARGEST_RING),
+        **sizes,
         "seed": controls.seed(seed),
     }
-    panels = layout([["shares", "distance"], ["note", "."]], [2.9, 0.3])
+    panels = layout(
+        [["shares", "distance"], ["note", "."]], [2.9, 0.4], shares=room_for_names(states)[1]
+    )
     return Explorer(draw, panels, sliders, ahead=True)
 
 
@@ -277,6 +288,22 @@ def coverage(phi: float = 0.9, n: float = 1_000, seed: float = 38) -> Explorer:
         "seed": controls.seed(seed),
     }
     return Explorer(draw, over_table("naive", "aware"), sliders, ahead=True)
+
+
+def _ring_or(
+    chain: MarkovChain | None, size: float
+) -> tuple[Callable[[int], MarkovChain], dict[str, controls.Slider], States]:
+    """Return the chain for each size, the slider for size if there is one, and all the states."""
+    if chain is None:
+        sizes = controls.whole("ring size", size, 3, LARGEST_RING)
+        return _ring, {"size": sizes}, _ring(LARGEST_RING).states
+    own = checked_chain(chain, MOST_STATES)
+    return lambda _: own, {}, own.states
+
+
+@lru_cache(maxsize=16)
+def _numbered(chain: MarkovChain) -> MarkovChain:
+    return MarkovChain(chain.Q, range(len(chain.Q)))
 
 
 def _top(row: Floats) -> float:

@@ -5,7 +5,10 @@ for a projector, and lets a narrow screen show one column above the other.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
+
+import numpy as np
 
 from mclib.inputs.labels import States
 from mclib.live import Layout, controls
@@ -49,6 +52,13 @@ def checked_chain(chain: Any, most_states: int) -> MarkovChain:
             "mclib.plot.heatmap(chain.power(h)) draws up to 1,000."
         )
     return checked
+
+
+@lru_cache(maxsize=16)
+def long_run_period(chain: MarkovChain) -> int:
+    """The period of a chain's one closed class."""
+    kept = chain.stationary() > 0
+    return MarkovChain(chain.Q[np.ix_(kept, kept)]).period
 
 
 def room_for_names(states: States) -> tuple[Margins, Margins]:

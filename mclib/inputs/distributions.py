@@ -1,5 +1,6 @@
 """Frozen SciPy distributions: checking them, and asking each slow question only once."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -39,6 +40,33 @@ def moments(exact: Distribution) -> tuple[float, float]:
     """The mean and standard deviation, either of which may be NaN or infinite."""
     summary(exact)
     return _moments(exact)
+
+
+def from_log_density(log_density: Callable[[float], float], start: float) -> Distribution:
+    """Tabulate a density that lacks its constant, searching outwards from `start` for its mass."""
+    from scipy.stats import rv_histogram
+
+    def at(x: float) -> float:
+        try:
+            return float(log_density(x))
+        except (ValueError, ArithmeticError):  # such as the logarithm of a negative number
+            return -np.inf
+
+    outwards = np.geomspace(1e-9, 1e9, 450)
+    x = first = start + np.r_[-outwards[::-1], outwards]
+    with np.errstate(all="ignore"):
+        for _ in range(3):  # close in on where it is at least a millionth of its peak
+            logs = np.nan_to_num([at(point) for point in x.tolist()], nan=-np.inf)
+            high = np.flatnonzero(logs >= logs.max() - 14)
+            if x is first and (high[0] == 0 or high[-1] == len(x) - 1):
+                raise ValueError(
+                    "The target must be a log-density, which falls away on both sides."
+                )
+            tabulated = x, np.exp(logs - logs.max())
+            low, top = x[max(high[0] - 1, 0)], x[min(high[-1] + 1, len(x) - 1)]
+            x = np.union1d(np.linspace(low, top, 500), first[(low < first) & (first < top)])
+    x, density = tabulated
+    return rv_histogram((density[1:] + density[:-1], x), density=True)
 
 
 @lru_cache(maxsize=16)

@@ -1,4 +1,4 @@
-"""Powers and stationary distributions.
+"""Powers, stationary distributions and first-step equations.
 
 Nothing here subtracts one probability from another, so the tiny ones keep their digits.
 """
@@ -42,9 +42,7 @@ def stationary_distribution(Q: Floats) -> Floats:
     A, exits, weights = Q.copy(), np.ones(k), np.ones(k)
     with np.errstate(all="ignore"):
         for i in range(k - 1):
-            # Rerouting is put off until a row and column are needed, to use matrix products.
-            A[i, i + 1 :] += A[i, :i] @ A[:i, i + 1 :]
-            A[i + 1 :, i] += A[i + 1 :, :i] @ A[:i, i]
+            _take_out(A, i)
             exits[i] = A[i, i + 1 :].sum()
             A[i, i + 1 :] /= exits[i]
         for i in reversed(range(k - 1)):
@@ -70,3 +68,28 @@ def _stationary_in_logs(Q: Floats) -> Floats:
     pi: Floats = np.exp(weights - weights.max())
     pi /= pi.sum()
     return pi
+
+
+def total_before_leaving(Q: Floats, inside: NDArray[np.bool_], gain: Floats) -> Floats:
+    """Solve x = gain + Q x on the states `inside`, where x is 0 outside, by the same elimination.
+
+    Every state inside must be able to leave.
+    """
+    k = int(inside.sum())
+    A = np.c_[Q[np.ix_(inside, inside)], Q[np.ix_(inside, ~inside)].sum(axis=1), gain[inside]]
+    x = np.zeros(k)
+    with np.errstate(all="ignore"):
+        for i in range(k):
+            _take_out(A, i)
+            A[i, i + 1 :] /= A[i, i + 1 : -1].sum()
+        for i in reversed(range(k)):
+            x[i] = A[i, -1] + A[i, i + 1 : k] @ x[i + 1 :]
+    if not np.isfinite(x).all():
+        raise ValueError("The chain is trapped for over 1e308 steps, more than a float can hold.")
+    return x
+
+
+def _take_out(A: Floats, i: int) -> None:
+    """Reroute the steps through the states before i. Waiting until now allows matrix products."""
+    A[i, i + 1 :] += A[i, :i] @ A[:i, i + 1 :]
+    A[i + 1 :, i] += A[i + 1 :, :i] @ A[:i, i]

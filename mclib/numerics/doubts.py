@@ -17,6 +17,11 @@ def no_spread(independent: bool) -> str:
     return f"all draws are equal, so the chain may be stuck. {_CURE}"
 
 
+def disagreement(rhat: float) -> str:
+    """Doubt chains that differ by more than the usual limit."""
+    return f"the chains disagree, with R-hat {rhat:.3f}" if rhat > 1.01 else ""
+
+
 def few_draws(ess: float, m: int, independent: bool) -> str:
     """Doubt a short run. A chain needs more, because its effective size is only an estimate."""
     if independent:
@@ -40,6 +45,7 @@ def few_visits(events: NDArray[np.bool_], ess: float, independent: bool) -> str:
     """Doubt a chain whose hits, or misses, come in a few bursts: longer ones may be unseen."""
     if independent:
         return ""
+    events = events.ravel()
     m, hits = events.size, np.count_nonzero(events)
     parts = np.linspace(0, m, min(20, m), endpoint=False, dtype=int)
     with_hit = np.logical_or.reduceat(events, parts).sum()

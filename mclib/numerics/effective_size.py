@@ -1,4 +1,4 @@
-"""The effective sample size: how many independent draws would give as precise an average."""
+"""ArviZ's measures of a run: its effective sample size, and R-hat for several chains."""
 
 import math
 
@@ -25,17 +25,31 @@ def effective_size(series: Series, independent: bool) -> float:
     from arviz_stats.base import array_stats  # type: ignore[attr-defined]  # slow to load
 
     # A long run is replaced by the means of short batches, whose average is the same.
-    length = math.ceil(m / _LONGEST)
-    batches = series[: m - m % length].reshape(-1, length).mean(axis=1) if length > 1 else series
-    # ArviZ cuts a run into equal halves, and never reports more than m log10(m) for them.
-    most = (m - m % 2) * math.log10(m - m % 2)
+    chains = np.atleast_2d(series)
+    count, n = chains.shape
+    length = max(1, min(math.ceil(m / _LONGEST), n // 10))
+    batches = chains[:, : n - n % length].reshape(count, -1, length)
+    batches = batches.mean(axis=2) if length > 1 else chains
+    # ArviZ cuts each run into equal halves, and never reports more than m log10(m) for them.
+    most = (used := count * (n - n % 2)) * math.log10(used)
     if is_constant(batches):
         return LowerBound(most)
     # ArviZ takes any series with a range below 1e-15 for a constant, so standardise it.
-    standard = standardised(batches)[np.newaxis]
+    standard = standardised(batches)
     ess = float(array_stats.ess(standard, method="mean"))  # type: ignore[no-untyped-call]
     if length > 1:
         share = series.mean()  # gives the variance of events without a copy of them as floats
         spread = share * (1 - share) if series.dtype == bool else series.var()
         ess *= float(spread / batches.var())
     return LowerBound(most) if ess > most or math.isclose(ess, most) else ess
+
+
+def rhat(chains: Series) -> float:
+    """Compare the spread of all the draws with that within a chain: near 1 if the chains agree."""
+    from arviz_stats.base import array_stats  # type: ignore[attr-defined]
+
+    thinned = chains[:, :: max(1, min(chains.size // _LONGEST, chains.shape[1] // 10))]
+    if all(map(is_constant, thinned)):
+        return math.nan if is_constant(thinned) else math.inf
+    with np.errstate(all="ignore"):  # the part that compares tails has none to see in events
+        return float(array_stats.rhat(thinned.astype(float)))  # type: ignore[no-untyped-call]

@@ -17,11 +17,11 @@ def is_constant(series: Series) -> bool:
 def standardised(x: Series) -> Floats:
     """Return (x - mean) / sd."""
     z: Floats = x - x.mean()
-    z /= math.sqrt(np.einsum("i,i", z, z) / z.size)
+    z /= math.sqrt(np.einsum("i,i", z.ravel(), z.ravel()) / z.size)
     return z
 
 
 def skewness(x: Floats, mean: float, sd: float) -> float:
-    z = x - mean
+    z = (x - mean).ravel("K")
     z *= 1 / (sd or 1)
     return float(np.einsum("i,i,i", z, z, z)) / z.size

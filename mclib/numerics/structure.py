@@ -1,4 +1,4 @@
-"""What follows from which steps are possible: communicating classes and the period.
+"""What follows from which steps are possible: classes, the period and what can be reached.
 
 SciPy is slow to load and a simulation needs none of this, so it is imported where it is used.
 """
@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
 
 
 def communicating_classes(Q: NDArray[np.float64]) -> list[NDArray[np.intp]]:
@@ -32,6 +34,20 @@ def period(Q: NDArray[np.float64]) -> int:
     distance = dijkstra(_graph(Q), indices=[0], unweighted=True)[0].astype(int)
     sources, targets = Q.nonzero()
     return int(np.gcd.reduce(distance[sources] + 1 - distance[targets]))
+
+
+def chances_of_reaching(Q: NDArray[np.float64], goal: Mask) -> tuple[Mask, Mask]:
+    """Mark the states from which `goal` is certain, and those from which it is only possible."""
+    from scipy.sparse.csgraph import dijkstra
+
+    backwards = _graph((Q * ~goal[:, np.newaxis]).T)  # a run ends when it reaches the goal
+
+    def leading_to(ends: Mask) -> Mask:
+        return np.isfinite(dijkstra(backwards, indices=np.flatnonzero(ends), min_only=True))
+
+    possible = leading_to(goal)
+    may_fail = leading_to(~possible)
+    return ~may_fail, possible & may_fail
 
 
 def _graph(Q: NDArray[np.float64]) -> Any:

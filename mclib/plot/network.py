@@ -53,7 +53,7 @@ def diagram(chain: Any, *, token: Hashable = None, ax: Axes | None = None) -> Ax
     everything = _xy(np.r_[discs.ravel(), curves.ravel(), spots - 0.1, spots + 0.1])
     low, high = everything.min(axis=0) - 0.08, everything.max(axis=0) + 0.08
 
-    pen = Pen(ax, size=(3.8, 3.6) if k <= 5 and len(chances) <= 16 else (5.6, 5.6))
+    pen = Pen(ax, size=(3.8, 3.6) if k <= 5 and len(chances) <= 16 else (5.2, 5.2))
     pen.blank((low[0], high[0]), (low[1], high[1]))
     pen.ax.set_aspect("equal")
     pen.shapes(_xy(_arrows(curves, chances)), style.ARROW, "_arrows")

@@ -1,5 +1,7 @@
 """Pictures of processes over time."""
 
+from itertools import cycle
+
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
@@ -28,24 +30,33 @@ def trace(
 ) -> Axes:
     """Draw a path against time, over its exact `mean` ± 2 `sd` at each time if those are given.
 
-    In the key, the path is called `name`.
+    In the key, the path is called `name`. A (chain, draw) array gets a colour for each chain.
     """
-    path = read_draws(path, "path")
-    n, low, high = len(path), path.min(), path.max()
+    chains = np.atleast_2d(read_draws(path, "path", chains=True))
+    (count, n), low, high = chains.shape, chains.min(), chains.max()
     margin = 0.08 * (high - low) or 1.0
     pen = Pen(ax, color=color)
     pen.scales(
         Scale("time t", (0, n), whole=n < 10),
         Scale(label, limits or (low - margin, high + margin), limits is not None),
     )
-    pen.line(*_outline(path), style.SIMULATED if n <= COLUMNS / 2 else style.SIMULATED_THIN, name)
+    look = style.SIMULATED if n <= COLUMNS / 2 else style.SIMULATED_THIN
+    if count == 1:
+        pen.line(*_outline(chains[0]), look, name)
+    else:
+        for i, (chain, hue) in enumerate(zip(chains, cycle(style.CHAINS))):
+            entry = "_" * (count > len(style.CHAINS)) + f"chain {i + 1}"
+            pen.line(*_outline(chain), look | {"color": color or hue, "alpha": 0.75}, entry)
     if mean is not None:
         times, middle = np.arange(1.0, n + 1), np.broadcast_to(mean, n)
         reach = 2 * np.asarray(sd)
         pen.line(times, middle, style.EXACT, "exact mean")
         pen.band(times, middle - reach, middle + reach, style.EXACT_WASH, "± 2 sd")
     pen.key()
-    first, last, low, high = (format_number(x, 4, high - low) for x in (*path[[0, -1]], low, high))
+    ends = chains[0, 0], chains[0, -1], low, high
+    first, last, low, high = (format_number(x, 4, high - low) for x in ends)
+    if count > 1:
+        return pen.describe(f"{count} traces of {n:,} values of {label}, between {low} and {high}.")
     return pen.describe(
         f"Trace of {n:,} values of {label} from {first} to {last}, between {low} and {high}."
     )

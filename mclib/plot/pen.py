@@ -45,7 +45,7 @@ class Pen:
     def __init__(
         self,
         ax: Axes | None,
-        size: tuple[float, float] = (6.4, 3.0),
+        size: tuple[float, float] = (5.2, 2.9),
         color: str | None = None,
         sideways: bool = False,
     ) -> None:
@@ -140,6 +140,8 @@ class Pen:
         """List the named marks above the axes, where they can hide no data."""
         entries = {_appearance(mark): mark for mark in self.ax.get_legend_handles_labels()[0]}
         shown = self.ax.get_legend()
+        if not entries:
+            return
         if shown and made.get(shown) == tuple(entries):
             shown.set_visible(True)
             return

@@ -108,7 +108,7 @@ def state_path(
         raise ValueError("The path is empty. It needs at least the state that it starts in.")
     steps = np.arange(len(places), dtype=float)
     end = last or steps[-1]
-    pen = Pen(ax, size=(6.4, 2.2), color=color)
+    pen = Pen(ax, size=(5.2, 2.2), color=color)
     across = Scale("steps taken", (-0.02 * end - 0.2, 1.02 * end + 0.2), bool(last), whole=True)
     pen.scales(across, Scale.of_states("state", states))
     pen.line(steps, places, style.SIMULATED_FAINT, "_steps")

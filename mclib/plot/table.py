@@ -11,7 +11,7 @@ _LINE = 1.45  # font sizes
 _COLUMNS = 0.0, 0.38, 0.72
 
 
-def table(ax: Axes, rows: dict[str, tuple[str, str]], note: str = "") -> None:
+def table(ax: Axes, rows: dict[str, tuple[str, str]], note: str = "", truth: str = "exact") -> None:
     """Write rows of (simulated, exact) values, then a remark, centred in the height of `ax`."""
     pen = Pen(ax)
     width, height = (side / pen.font for side in pen.size)
@@ -20,11 +20,14 @@ def table(ax: Axes, rows: dict[str, tuple[str, str]], note: str = "") -> None:
     middle = (top + len(remark) - 1 - 0.3 * (not remark)) / 2
     pen.blank((0, 1), (height / _LINE / 2, -height / _LINE / 2))
     if rows:
-        cells = [("", "simulated", "exact"), *((name, *values) for name, values in rows.items())]
+        cells = [("", "simulated", truth), *((name, *values) for name, values in rows.items())]
         points = [(x, y - middle) for y in range(len(cells)) for x in _COLUMNS]
         pen.labels(points, [cell for row in cells for cell in row], "_cells", align="left")
         pen.line([0, 1], [0.5 - middle] * 2, style.GUIDE | {"linewidth": 0.6}, "_rule")
     points = [(0, top + y - middle) for y in range(len(remark))]
     pen.labels(points, remark, "_remark", align="left")
-    told = [f"{name}: simulated {found}, exact {exact}." for name, (found, exact) in rows.items()]
+    told = [
+        f"{name}: simulated {found}{f', {truth} {exact}' if exact else ''}."
+        for name, (found, exact) in rows.items()
+    ]
     pen.describe(" ".join([*told, note]).strip())

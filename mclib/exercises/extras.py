@@ -1,0 +1,142 @@
+"""Answers for the two extra notebooks."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+
+from mclib.exercises.functions import Function
+from mclib.exercises.judge import Between, Exercise, Numbers
+from mclib.exercises.lesson33 import NO_START, ONE_TOO_LONG, PATH_MEASURES, chances, shares_of
+from mclib.exercises.reading import Floats
+from mclib.markov import MarkovChain
+
+_OTHER_START = "That is for another start. The states begin at 0."
+_FAIR = "That is for a fair game."
+
+
+def _gambler(p: float, goal: int = 6) -> MarkovChain:
+    Q = p * np.eye(goal + 1, k=1) + (1 - p) * np.eye(goal + 1, k=-1)
+    Q[[0, goal]] = np.eye(goal + 1)[[0, goal]]
+    return MarkovChain(Q, range(goal + 1))
+
+
+def _gamblers_chance() -> Numbers:
+    gambler = _gambler(0.45)
+    p = gambler.hitting_probability(6)
+    unfinished = "That is after too few bets: many games are not over yet. Go higher."
+    return chances(
+        p[3],
+        "A small edge on each bet becomes a large one over a whole game.",
+        [
+            *((p[start], _OTHER_START) for start in (2, 4)),
+            (0.5, _FAIR),
+            *((gambler.power(h)[3, 6], unfinished) for h in (3, 5, 6, 10, 15, 20, 25, 30)),
+        ],
+    )
+
+
+def _fit_a_diary() -> Numbers:
+    diary = "DDWDDDWWWDDDDWDDDDDWW"
+    counts = np.asarray(MarkovChain.fit(diary).counts)
+    days = np.array([[diary.count("D")], [diary.count("W")]])
+    return chances(
+        counts / counts.sum(axis=1, keepdims=True),
+        "Each row is the counts out of one state, over their total.",
+        [
+            (counts, "Those are the counts. Divide each row by its total."),
+            (counts / counts.sum(), "Divide each row by its own total, not by that of all steps."),
+            (counts / counts.sum(axis=0), "Divide by the totals of the rows, not of the columns."),
+            (counts.T / counts.T.sum(axis=1, keepdims=True), "That counts the steps backwards."),
+            (counts / days, "The last day has no next day, so leave it out of the total."),
+        ],
+        labels=("dry", "wet"),
+    )
+
+
+def _length_of_a_game() -> Numbers:
+    steps = _gambler(0.3).hitting_time([0, 6])
+    return Numbers(
+        steps[2],
+        "The game ends at either side, so the target is both states.",
+        [
+            *((steps[start], _OTHER_START) for start in (1, 3)),
+            (steps[4], "Winning and losing have changed places, or the start is not 2."),
+            (steps[2] + 1, "That counts the states. Count the bets, which is one fewer."),
+            (_gambler(0.5).hitting_time([0, 6])[2], _FAIR),
+            (2 / (0.7 - 0.3), "That is for a game with no upper limit. This one also stops at 6."),
+        ],
+        slack=0.03,
+    )
+
+
+def _chance_of_moving() -> Numbers:
+    accept = 3 / 4
+    return chances(
+        accept / 2,
+        "The chance of proposing the move, times the chance of accepting it.",
+        [
+            (accept, "That is the chance of accepting. The move must be proposed first."),
+            (1 / 2, "That is the chance of proposing. A move to a lower weight may be refused."),
+            (1 / accept / 2, "The ratio is the new weight over the current one."),
+            ((1 - accept) / 2, "That is the chance that the move is proposed and refused."),
+        ],
+    )
+
+
+def _metropolis_on_a_ring() -> Function:
+    def run(chance: Callable[[float], float], weights: Floats, n: int, rng: Generator) -> list[int]:
+        path = [0]
+        for coin, u in rng.random((n - 1, 2)).tolist():
+            there = (path[-1] + (1 if coin < 0.5 else -1)) % len(weights)
+            path.append(there if u < chance(weights[there] / weights[path[-1]]) else path[-1])
+        return path
+
+    def bent_ring(weights: Floats, n: int, rng: Generator) -> list[int]:
+        return run(lambda ratio: ratio, weights, n, rng)
+
+    def only_moves(weights: Floats, n: int, rng: Generator) -> Floats:
+        path = np.array(bent_ring(weights, n, rng))
+        return np.asarray(path[np.diff(path, prepend=-1) != 0])
+
+    return Function(
+        bent_ring,
+        [(np.array([1, 2, 4, 3, 2]), 60), (np.array([6.0, 1, 3]), 40)],
+        "That is the whole of Metropolis: propose, compare, and record either way.",
+        [
+            (lambda weights, n, rng: bent_ring(weights, n + 1, rng), ONE_TOO_LONG),
+            (lambda weights, n, rng: bent_ring(weights, n + 1, rng)[1:], NO_START),
+            (only_moves, "After a refusal, record the current state again."),
+            (
+                partial(run, lambda ratio: 1 / ratio),
+                "The ratio is the new weight over the current.",
+            ),
+            (partial(run, lambda ratio: 1), "It accepts every move."),
+            (partial(run, lambda ratio: ratio >= 1), "It must sometimes go to a lower weight."),
+            (partial(run, lambda ratio: 1 - ratio), "Accept when the uniform is below the ratio."),
+        ],
+        PATH_MEASURES | {"share of visits to 0, 1, 2, 3, 4": partial(shares_of, states=range(5))},
+    )
+
+
+def _tune_a_proposal() -> Between:
+    # On a normal target, the acceptance rate is (2 / π) arctan(2 sd / width).
+    narrowest, widest = (2 * 20 / np.tan(rate * np.pi / 2) for rate in (0.52, 0.28))
+    return Between(
+        narrowest,
+        widest,
+        "That is two to four times the target's sd, where the effective sample size is highest.",
+        "At that width over half of the proposals are accepted. Jump further.",
+        "At that width under 30% of the proposals are accepted. Jump less far.",
+    )
+
+
+EXERCISES: dict[str, Callable[[], Exercise]] = {
+    "own.1": _gamblers_chance,
+    "own.2": _fit_a_diary,
+    "own.3": _length_of_a_game,
+    "mcmc.1": _chance_of_moving,
+    "mcmc.2": _metropolis_on_a_ring,
+    "mcmc.3": _tune_a_proposal,
+}

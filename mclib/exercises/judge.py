@@ -1,0 +1,223 @@
+"""Judging numbers and letters."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mclib.exercises.feedback import Feedback
+from mclib.exercises.reading import Floats, LabelError, read_answer
+
+ALLOWED_ERRORS = 4  # a normal estimate strays further about once in 16,000 tries
+_MISTAKE_ERRORS = 3  # narrower, so that a slip that is not listed is seldom given a wrong name
+
+TRANSPOSED = "It looks as if Q is transposed. Rows are where the chain is now; columns are next."
+
+Mistakes = Sequence[tuple[ArrayLike, str]]  # the result of each usual slip, and what to say
+
+
+class Exercise(Protocol):
+    def judge(self, answer: object) -> Feedback: ...
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A number, list or matrix.
+
+    Attributes:
+        exact: The answer.
+        lesson: What to say after a right answer.
+        mistakes: The result of each usual slip, with what to say about it.
+        kind: Brings the slips that are usual for every answer of that kind.
+        draws: How many draws the question asks for, if it asks for a simulation.
+        se: The Monte Carlo error at that size. For a probability, independent draws are assumed
+            unless it is given.
+        slack: How far off an approximate method may be.
+        labels: Names for the entries, by which a dict, Series or table is read.
+    """
+
+    exact: ArrayLike
+    lesson: str
+    mistakes: Mistakes = ()
+    kind: Literal["", "probability", "variance", "error"] = ""
+    draws: int = 0
+    se: float = 0.0
+    slack: float = 0.0
+    labels: Sequence[str] = ()
+
+    def judge(self, answer: object) -> Feedback:
+        exact = np.asarray(self.exact, dtype=float)
+        try:
+            given = read_answer(answer, exact, self.labels, self.kind == "error")
+        except LabelError as error:
+            return Feedback("not yet", str(error))
+        except (ValueError, TypeError, ArithmeticError):
+            if callable(answer):
+                return Feedback("not yet", "That is a function. Call it, as in x.mean().")
+            return Feedback("not yet", f"I could not read that. I expected {_shape(exact)}.")
+        if not np.isfinite(given).all():
+            return Feedback("not yet", "That holds NaN or infinity. Look for a division by zero.")
+        if given.shape != exact.shape:
+            return Feedback("not yet", self._wrong_shape(given, exact))
+        if self._is_near(given, exact, ALLOWED_ERRORS):
+            return Feedback("right", f"The exact value is {written(exact)}. {self.lesson}")
+        return Feedback("not yet", self._name_slip(given, exact) or self._miss(given, exact))
+
+    def _error_at(self, value: Floats) -> Floats:
+        """The Monte Carlo error of a method that aims at `value`."""
+        exact = np.asarray(self.exact, dtype=float)
+        if self.kind != "probability" or not self.draws:
+            return np.asarray(self.se * np.abs(value).max() / (np.abs(exact).max() or 1))
+        se = self.se or np.sqrt(exact * (1 - exact) / self.draws)
+        is_share = 0 <= value <= 1
+        return np.asarray(
+            se
+            * (np.sqrt(value * (1 - value) / (exact * (1 - exact))) if is_share else value / exact)
+        )
+
+    def _is_near(self, given: Floats, target: Floats, errors: float) -> bool:
+        margin = errors * self._error_at(target) + self.slack
+        if not (self.se or self.draws):
+            margin = np.maximum(margin, _rounding(given, target))
+        return bool((np.abs(given - target) <= margin + 1e-12).all())
+
+    def _general_slips(self, exact: Floats) -> Iterator[tuple[ArrayLike, str]]:
+        if self.kind == "probability":
+            yield 100 * exact, "That is in percent. Divide it by 100."
+            if not exact.ndim:
+                yield 1 - exact, "That is the probability of the opposite event."
+        if self.kind == "variance":
+            yield np.sqrt(exact), "That is the standard deviation. The variance is its square."
+        if self.kind == "error":
+            yield exact**2, "That is a variance. A standard error is its square root."
+            yield 2 * exact, "That is two standard errors. The question asks for one."
+        if self.draws and self.kind in ("", "probability"):
+            yield self.draws * exact, "That is a count or a total. Divide by the number of draws."
+        if exact.ndim:
+            yield exact.T, TRANSPOSED
+            yield np.flip(exact), "Those are the right numbers, in reverse order."
+
+    def _name_slip(self, given: Floats, exact: Floats) -> str:
+        if not given.any() or (self.kind == "probability" and (given == 1).all()):
+            return ""  # too many slips end here
+        slips = [*self.mistakes, *self._general_slips(exact)]
+        fitting = dict.fromkeys(
+            reason
+            for value, reason in slips
+            if self._is_near(given, np.asarray(value, dtype=float), _MISTAKE_ERRORS)
+        )
+        several = "More than one slip gives about this result, so check each. " * (len(fitting) > 1)
+        return several + " Or: ".join(fitting)
+
+    def _wrong_shape(self, given: Floats, exact: Floats) -> str:
+        words = f"I expected {_shape(exact)}, not {_shape(given)}."
+        if given.size > 100:
+            return f"{words} Summarise the draws first."
+        parts = (
+            given.reshape(-1, *exact.shape)
+            if given.shape[-1:] == exact.shape or not exact.ndim
+            else []
+        )
+        if any(self._is_near(part, exact, ALLOWED_ERRORS) for part in parts):
+            whole, part = "matrix" if given.ndim == 2 else "list", "row" if exact.ndim else "entry"
+            return f"{words} That is the whole {whole}. Pick the {part} that the question asks for."
+        return words
+
+    def _miss(self, given: Floats, exact: Floats) -> str:
+        if given.ndim:
+            sums = np.atleast_1d(given.sum(axis=-1))
+            if self.kind == "probability" and np.allclose(
+                given / sums.clip(1e-9)[..., None], exact, atol=1e-3
+            ):
+                return "The proportions are right. Divide by their sum, so that they add up to 1."
+            if self.kind == "probability" and not np.allclose(sums, 1, atol=0.02):
+                return f"The probabilities must sum to 1, but the sum is {written(sums.squeeze())}."
+            near = [self._is_near(*pair, ALLOWED_ERRORS) for pair in zip(given, exact, strict=True)]
+            part = "Row" if given.ndim == 2 else "Entry"
+            return f"{part} {np.argmin(near) + 1}, counting from 1, is the first that is off."
+        side = f"{given:,.6g} is too {'high' if given > exact else 'low'}"
+        if self.kind == "probability" and self.draws and given in (0, 1):
+            return f"{side}. Print some of your draws, and compare them with the condition."
+        if self.kind == "probability" and not 0 <= given <= 1:
+            return f"{side}. A probability is from 0 to 1: a share, and not a count or a total."
+        if self.draws and abs(given - exact) < 10 * self._error_at(exact):
+            return f"{side}, by more than chance allows. Check that you made {self.draws:,} draws."
+        if not self.draws and abs(given - exact) < 0.06 * abs(exact):
+            return f"{side}. If you rounded, keep three significant digits."
+        return f"{side}. The hint may help."
+
+
+@dataclass(frozen=True)
+class Between:
+    """Any number from `low` to `high`, with what to say for one that is too small or too large."""
+
+    low: float
+    high: float
+    lesson: str
+    too_small: str
+    too_large: str
+
+    def judge(self, answer: object) -> Feedback:
+        middle = (self.low + self.high) / 2
+        verdict = Numbers(middle, "", slack=self.high - middle).judge(answer)
+        if verdict:
+            return Feedback(
+                "right", f"Any value from {self.low:.3g} to {self.high:.3g} is. {self.lesson}"
+            )
+        for side, reason in ("too low", self.too_small), ("too high", self.too_large):
+            if side in verdict.message:
+                return Feedback("not yet", reason)
+        return verdict
+
+
+@dataclass(frozen=True)
+class Letters:
+    """A choice of one or more letters. Each option says whether it holds, and why."""
+
+    options: dict[str, tuple[bool, str]]
+
+    def judge(self, answer: object) -> Feedback:
+        # Without its punctuation, a list of letters reads the same as a string of them.
+        chosen = set(re.sub(r"\band\b|\W", "", str(answer).lower()))
+        if not chosen or not chosen <= self.options.keys():
+            letters = ", ".join(self.options)
+            return Feedback("not yet", f'Answer with letters from {letters} in quotes, like "a".')
+        right = {letter for letter, (holds, _) in self.options.items() if holds}
+        if chosen - right:
+            return Feedback("not yet", self._explain(chosen - right))
+        if right - chosen:
+            return Feedback("not yet", "What you chose is right, but there is more to choose.")
+        return Feedback("right", self._explain(right))
+
+    def _explain(self, letters: set[str]) -> str:
+        return " ".join(f"({letter}) {self.options[letter][1]}" for letter in sorted(letters))
+
+
+def written(values: ArrayLike) -> str:
+    if np.ndim(values):
+        return f"[{', '.join(map(written, np.asarray(values)))}]"
+    return f"{float(f'{values:.4g}'):,.12g}"
+
+
+def _rounding(given: Floats, target: Floats) -> Floats:
+    """How far rounding to the digits given may move a value.
+
+    Two digits are enough, unless the target has only three: a wrong route through the same short
+    decimals is then too likely to end nearby.
+    """
+    digits = np.vectorize(lambda x: len(Decimal(f"{x:.12g}").normalize().as_tuple().digits))
+    kept = np.maximum(digits(given), 2 if digits(target).max() > 3 else 3)
+    size = np.abs(target) + 1e-12
+    last_place = 10.0 ** (np.floor(np.log10(size)) + 1 - kept)
+    # From three digits on, people cut as often as they round, and carry rounded values along.
+    return np.where(kept > 2, np.maximum(0.999 * last_place, 1e-3 * size), 0.501 * last_place)
+
+
+def _shape(values: Floats) -> str:
+    if values.ndim < 2:
+        return f"a list of {values.size:,} numbers" if values.ndim else "one number"
+    return f"a {' by '.join(map(str, values.shape))} matrix"
