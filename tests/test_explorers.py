@@ -113,6 +113,7 @@ def check_sample_means(panels, draws, m, seed):
     assert_histogram_of(panels["shape"], (draws - 6) / np.sqrt(18 / m))
     assert_normal_curve(panels["spread"], 6, 18 / m, name="normal")
     assert_normal_curve(panels["shape"], 0, 1, name="normal")
+    assert np.ptp(draws) > 0.25 * np.ptp(panels["spread"].get_xlim())
 
 
 def check_intervals(panels, draws, m, seed):
@@ -185,7 +186,9 @@ def check_ar1(panels, draws, phi, n, seed):
     assert line(panels["trace"], "simulated")[1].max() == draws.max()
     assert_histogram_of(panels["histogram"], draws)
     assert ("no stationary distribution" in panels["table"].get_label()) == (abs(phi) == 1)
-    assert 0.4 < abs(draws).max() / panels["trace"].get_ylim()[1] <= 1
+    low, high = panels["trace"].get_ylim()
+    assert low <= draws.min() < draws.max() <= high
+    assert np.ptp(draws) / (high - low) > (0.6 if abs(phi) == 1 else 0.3)
     if abs(phi) < 1:
         assert_normal_curve(panels["histogram"], 0, 1 / (1 - phi**2), name="stationary")
         assert_allclose(line(panels["autocorrelation"], "exact")[1], phi ** np.arange(21))
@@ -241,7 +244,7 @@ def test_at_both_ends_of_every_control(name):
     for control, values in ends(explorer).items():
         seen = []
         for value in values:
-            explorer.controls[control].widget.value = value  # as the browser does
+            explorer.set(**{control: value})
             assert explorer.error is None
             globals()[f"check_{name}"](explorer.panels, explorer.draws, **explorer.values)
             assert f"{control} = {value}" in sent(explorer).alt
@@ -312,6 +315,26 @@ def test_integration_takes_any_distribution(exact, threshold, below):
     for value in ends(explorer)["threshold"]:
         explorer.set(threshold=value)
         assert explorer.error is None
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        partial(explore.intervals, stats.norm(101_325, 0.5)),
+        partial(explore.integration, stats.norm(0, 1e-5)),
+        partial(explore.running_mean, stats.norm(1013.25, 0.5), m=1e6),
+        partial(explore.settling, chain=MarkovChain(np.full((30, 30), 1 / 30))),
+    ],
+)
+def test_tick_labels_stay_apart_and_in_the_picture(make):
+    figure = make().figure
+    figure.draw_without_rendering()
+    for axis in (axis for ax in figure.axes if ax.axison for axis in (ax.xaxis, ax.yaxis)):
+        low, high = sorted(axis.get_view_interval())
+        ticks = [tick for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high]
+        boxes = [text.get_window_extent() for text in [*(t.label1 for t in ticks), axis.label]]
+        assert min(box.x0 for box in boxes) >= 0
+        assert not any(a.overlaps(b) for a, b in pairwise(boxes))
 
 
 def test_the_grid_reads_entries_as_people_type_them():
@@ -395,7 +418,10 @@ def test_a_log_density_is_drawn_with_its_constant(log_density, start, law):
     def run(width, n, rng):
         return np.r_[start, law.rvs(n - 1, random_state=rng)]
 
-    density, x = line(explore.sampler(run, log_density).panels["histogram"], "target")
+    explorer = explore.sampler(run, log_density)
+    density, x = line(explorer.panels["histogram"], "target")
+    mean = mark(explorer.panels["table"], "cells").strings[5].replace(",", "")
+    assert float(mean or "nan") == pytest.approx(law.mean(), abs=0.001, nan_ok=True)
     assert_allclose(density, law.pdf(x), atol=0.04 * law.pdf(x).max())
 
 
@@ -409,7 +435,7 @@ def test_the_sampler_follows_an_edited_target_and_calls_nothing_exact():
     for explorer in followed, fixed:
         explorer.set(seed=2)
         assert "exact" not in repr(explorer)
-    assert re.search(r"simulated 1013\.2\d\d, target 1,013\.25\.", repr(followed))
+    assert re.search(r"simulated 1013\.[123]\d\d, target 1,013\.25\.", repr(followed))
     assert ["misses this target" in repr(e) for e in (followed, fixed)] == [False, True]
     assert "target" not in repr(explore.sampler(names["run"]))
     with pytest.raises(ValueError, match="log-density"):

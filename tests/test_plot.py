@@ -167,6 +167,34 @@ def test_a_probability_is_never_rounded_to_0_or_1(ax, draw, name, texts):
     assert mark(ax, name).strings == texts
 
 
+@pytest.mark.parametrize("far", [100, 1_000, -250])
+def test_two_possible_values_get_two_wide_bars_of_their_probabilities(ax, far):
+    plot.histogram([0] * 80 + [far] * 20, ax=ax)
+    assert dict(zip(*bars(ax), strict=True)) == pytest.approx({0: 0.8, far: 0.2})
+    assert np.diff(bins(ax)[0])[0] > 0.1 * np.ptp(ax.get_xlim())
+
+
+def test_whole_numbers_that_share_a_bar_are_a_density(ax):
+    plot.histogram([0] * 80 + [1, 1_000] * 10, ax=ax)
+    edges, heights = bins(ax)
+    assert (ax.get_ylabel(), heights @ np.diff(edges)) == ("density", pytest.approx(1))
+
+
+@pytest.mark.parametrize(
+    ("draw", "name"),
+    [
+        (lambda ax: plot.running_mean([1, 2, 3], stats.norm(), ax=ax), "simulated"),
+        (lambda ax: plot.running_mean(np.full(500, 9), stats.norm(), ax=ax), "simulated"),
+        (lambda ax: plot.walks([5 * np.arange(50)], ax=ax), "1 walks"),
+        (lambda ax: plot.distance([0, 1, 2], [2, 1, 0.5], 0, ax=ax), "distance"),
+    ],
+)
+def test_the_whole_line_is_in_view(ax, draw, name):
+    draw(ax)
+    for values, (low, high) in zip(line(ax, name), [ax.get_xlim(), ax.get_ylim()], strict=True):
+        assert low <= np.nanmin(values) <= np.nanmax(values) <= high
+
+
 def test_a_long_trace_keeps_its_extremes(ax):
     path = np.zeros(100_000)
     path[[12_345, 99_999]] = 7, -3
@@ -207,6 +235,7 @@ def test_a_new_figure_describes_itself_and_leaves_settings_alone():
         (lambda ax: plot.histogram([1, 2], stats.gamma, ax=ax), "parameters"),
         (lambda ax: plot.histogram([1, 2], stats.gamma(-1), ax=ax), "parameters"),
         (lambda ax: plot.histogram([1, 2], [0.5, 0.5], ax=ax), "scipy.stats distribution"),
+        (lambda ax: plot.histogram([1, 2], limits=(3, 1), ax=ax), "lower and then a higher"),
         (lambda ax: plot.heatmap([[0.5, 0.5]], ax=ax), "square"),
         (lambda ax: plot.diagram(MarkovChain.ring(21), ax=ax), "at most 20"),
         (lambda ax: plot.diagram(MarkovChain.ring(3), token=0, ax=ax), "0 is not a state"),

@@ -18,6 +18,7 @@ from mclib.explore.parts import (
     layout,
     long_run_period,
     over_table,
+    probability_top,
     room_for_names,
 )
 from mclib.inputs.distributions import Distribution, from_log_density, moments
@@ -30,7 +31,6 @@ from mclib.markov import MarkovChain
 from mclib.numerics.effective_size import LowerBound
 from mclib.plot.bins import peak, window
 from mclib.plot.pen import Floats
-from mclib.plot.scales import headroom
 from mclib.plot.table import table
 from mclib.plot.writing import format_number, format_probability
 from mclib.rounding import rounded
@@ -51,7 +51,7 @@ def editor(chain: MarkovChain, *, h: float = 1) -> Explorer:
         plot.heatmap(edited.power(h), states, ax=panels["heatmap"])
         # Each closed class has states of its own, so their laws fit side by side.
         laws = edited.stationary_distributions()
-        top = headroom(1.1 * laws.max())
+        top = probability_top(laws.max())
         plot.distribution(
             states, laws.sum(axis=0), label="stationary", top=top, ax=panels["long run"]
         )
@@ -106,10 +106,14 @@ def sampler(
             ax=panels["histogram"],
         )
         mean, sd = (np.nan, np.nan) if law is None else moments(law)
-        truth = format_number(round(mean, 4 - int(np.log10(sd))), 4, sd) if np.isfinite(sd) else ""
+        # A table of a density gives about three digits, and a false mean if the tails are long.
+        known = sd < (np.inf if is_fixed or law is None else np.ptp(window(law)) / 2)
+        truth = format_number(round(mean, 2 - math.floor(np.log10(sd))), 4, sd) if known else ""
         table(panels["table"], _mean_rows(found, truth), truth="target" * bool(truth))
         accepted = format_probability(np.mean(x[1:] != x[:-1]), 2)
-        astray = " The run misses this target." * bool(abs(found.value - mean) > 5 * found.se)
+        astray = " The run misses this target." * bool(
+            known and abs(found.value - mean) > 5 * found.se
+        )
         table(panels["note"], {}, f"Acceptance rate {accepted}. {_worth(found)}{astray}")
         return x
 
@@ -180,7 +184,7 @@ def _latest(function: Any) -> Any:
 def _mean_rows(found: estimates.Estimate, truth: str) -> dict[str, tuple[str, str]]:
     margin = 2 * found.se
     return {
-        "mean": (rounded(found.value, margin), truth),
+        "mean": (rounded(found.value, margin).replace("-", "−"), truth),
         "2 se": (rounded(margin, margin) if found.reliable else "unreliable", ""),
     }
 
@@ -192,7 +196,7 @@ def _worth(found: estimates.Estimate) -> str:
 
 def _long_run(chain: MarkovChain, laws: int) -> str:
     if laws > 1:
-        return f"The bars are {laws} stationary distributions, one for each closed class."
+        return f"The bars are {laws} stationary distributions, side by side."
     if (period := long_run_period(chain)) > 1:
         return f"The period is {period}, so its rows never settle."
     return "There is one stationary distribution."

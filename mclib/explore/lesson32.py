@@ -14,7 +14,7 @@ from mclib.explore.samples import LESSON_GAMMA, MOST_DRAWS
 from mclib.inputs.distributions import Distribution, moments, summary
 from mclib.live import Explorer, Panels, controls
 from mclib.plot import style
-from mclib.plot.bins import peak, round_up, window
+from mclib.plot.bins import chance_below, peak, round_up, window
 from mclib.plot.pen import Floats, Pen
 from mclib.plot.scales import headroom
 from mclib.plot.table import table
@@ -73,8 +73,7 @@ def integration(
             ordered, exact, label="θ", limits=limits, top=top, below=threshold, ax=panels["area"]
         )
         plot.cumulative(ordered, exact, level, label="θ", limits=limits, ax=panels["quantile"])
-        # A discrete law's cdf would count the threshold itself.
-        below = exact.cdf(threshold - 1e-6 * min(step, 1) * summary(exact).discrete)
+        below = chance_below(exact, threshold)
         rows = {
             f"P(θ < {format_number(threshold, 12)})": _row(np.mean(ordered < threshold), below),
             f"{level:g} quantile": _row(np.quantile(ordered, level), exact.ppf(level), spread),
@@ -102,7 +101,14 @@ def running_mean(
         theta, source = samples.draws_of(distribution, m, seed)
         last = 10 ** max(math.ceil(math.log10(m)), 3)
         plot.running_mean(theta, distribution, last=MOST_DRAWS, ax=panels["mean"])
-        plot.running_mean(theta, distribution, first=last // 100, last=last, ax=panels["close-up"])
+        plot.running_mean(
+            theta,
+            distribution,
+            label="close-up",
+            first=last // 100,
+            last=last,
+            ax=panels["close-up"],
+        )
         found = estimates.mean(theta, independent=True)
         rows = {"mean": _row(found.value, mean, sd), "2 se": _row(2 * found.se, 2 * sd / m**0.5)}
         table(panels["table"], rows)
@@ -123,13 +129,13 @@ def sample_means(
 
     def draw(panels: Panels, m: int, seed: int) -> Floats:
         means: Floats = _repeats(distribution, m, MEANS, seed).mean(axis=0)
-        se = sd / np.sqrt(m)
+        se, reach = sd / np.sqrt(m), sd * (2.5 if m < 10 else 1)
         plot.histogram(
             means,
             samples.normal(mean, se),
             label="sample mean",
-            limits=(mean - 2.5 * sd, mean + 2.5 * sd),
-            top=headroom(0.45 / se),
+            limits=(mean - reach, mean + reach),
+            top=headroom(0.42 / se),
             exact_label="normal",
             ax=panels["spread"],
         )
@@ -144,7 +150,8 @@ def sample_means(
         )
         table(panels["table"], {"sd of the means": _row(means.std(ddof=1), se, digits=4)})
         each = "one draw" if m == 1 else f"{m} draws"
-        table(panels["note"], {}, f"{MEANS:,} sample means, each of {each}.")
+        zoom = " The first panel is now zoomed in." * (m >= 10)
+        table(panels["note"], {}, f"{MEANS:,} sample means, each of {each}.{zoom}")
         return means
 
     counts = controls.whole("m", m, 1, 100, [*range(1, 30), *range(30, 101, 5)])
@@ -165,7 +172,7 @@ def intervals(
         limits = mean - reach, mean + reach
         plot.intervals(means, errors, mean, label="mean ± 2 se", limits=limits, ax=panels["all"])
         rows = {"typical 2 se": _row(2 * np.median(errors), 2 * sd / m**0.5, digits=4)}
-        table(panels["table"], rows, "The theorem promises that about 5 in 100 miss the truth.")
+        table(panels["table"], rows, "For a large m, about 5 in 100 miss the truth.")
         return draws.T
 
     return Explorer(draw, beside_table("all"), _m_and_seed(m, seed, most=2_000), ahead=True)

@@ -19,12 +19,14 @@ from mclib.explore.parts import (
     layout,
     long_run_period,
     over_table,
+    probability_top,
     room_for_names,
 )
 from mclib.inputs.labels import States, label_array
 from mclib.live import Explorer, Panels, controls
 from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
+from mclib.plot.bins import round_up
 from mclib.plot.pen import Floats
 from mclib.plot.scales import headroom
 from mclib.plot.table import table
@@ -105,9 +107,9 @@ def powers(chain: MarkovChain | None = None, *, h: float = 2, start: Hashable = 
         power = chain.power(h)
         plot.heatmap(power, states, ax=panels["heatmap"])
         row = power[states.index(start)]
-        plot.distribution(states, row, top=_top(row), ax=panels["row"])
+        plot.distribution(states, row, top=probability_top(row.max()), ax=panels["row"])
         table(panels["table"], {}, f"Q to the power {h}.")
-        table(panels["note"], {}, f"Its row for the start {start}.")
+        table(panels["note"], {}, f"Its row for a start at {start}.")
         return power
 
     starts = controls.state("start", states[0] if start is None else start, states)
@@ -127,7 +129,7 @@ def settling(
         place = states.index(start) % len(chain.states)
         power, stationary, state = chain.power(h), _stationary(chain), chain.states[place]
         plot.heatmap(power, chain.states, ax=panels["heatmap"])
-        row, top = power[place], _top(np.r_[power[place], stationary])
+        row, top = power[place], probability_top(np.max([power[place], stationary]))
         plot.distribution(chain.states, row, stationary=stationary, top=top, ax=panels["row"])
         plot.distance(range(LAST_STEP + 1), _distances(chain, state), h, ax=panels["distance"])
         period = long_run_period(chain)
@@ -167,7 +169,7 @@ def visits(
             simulated=shares[-1],
             stationary=stationary,
             label="share of visits",
-            top=headroom(max(1.25 * stationary.max(), shares[-1].max())),
+            top=probability_top(np.max([shares[-1], stationary])),
             ax=panels["shares"],
         )
         plot.distance(
@@ -179,9 +181,8 @@ def visits(
             simulated=True,
             ax=panels["distance"],
         )
-        source = "34 is the lesson's" if sizes else f"the start is {states[0]}"
-        table(panels["note"], {}, f"R's draws for seed {seed}; {source}.")
-        return label_array(chain.states)[path]
+        table(panels["note"], {}, f"R's draws for seed {seed}, from a start at {states[0]}.")
+        return np.take(label_array(chain.states), path)
 
     sliders = {
         "n": controls.logarithmic("n", n, 10, LONGEST_RUN),
@@ -200,15 +201,20 @@ def ar1(phi: float = -0.6, n: float = 1_500, seed: float = 38) -> Explorer:
     def draw(panels: Panels, phi: float, n: int, seed: int) -> Floats:
         x = processes.ar1(n, phi, rng=r_rng(seed))
         settles = abs(phi) < 1
-        sd = (1 - phi**2) ** -0.5 if settles else x.std()
-        reach = max(6, headroom(max(0.85 * np.abs(x).max(), 2.7 * sd * settles)))
-        plot.trace(x, limits=(-reach, reach), ax=panels["trace"])
+        sd = (1 - phi**2) ** -0.5 if settles else np.inf
+        if settles:
+            reach = max(6, headroom(max(0.85 * np.abs(x).max(), 2.7 * sd)))
+            limits = -reach, reach
+        else:  # there is no centre, so the axis goes where the walk goes
+            step = round_up(np.ptp(x) / 6)
+            limits = step * np.floor(x.min() / step), step * np.ceil(x.max() / step)
+        plot.trace(x, limits=limits, ax=panels["trace"])
         plot.histogram(
             x,
             samples.normal(0, sd) if settles else None,
             label="x",
-            limits=(-reach, reach),
-            top=headroom(0.42 / sd) if settles else None,
+            limits=limits,
+            top=headroom(0.42 / min(sd, x.std())) if settles else None,
             exact_label="stationary",
             ax=panels["histogram"],
         )
@@ -242,7 +248,8 @@ def burn_in(start: float = 40, phi: float = 0.9, seed: float = 38) -> Explorer:
     def draw(panels: Panels, start: float, phi: float, seed: int) -> Floats:
         x = processes.ar1(len(steps), phi, start, rng=r_rng(seed))
         mean, sd = start * phi**steps, np.sqrt((1 - phi ** (2 * steps)) / (1 - phi**2))
-        plot.trace(x, limits=(-55, 55), mean=mean, sd=sd, ax=panels["trace"])
+        limits = (-60 if start < -5 else -25), (60 if start > 5 else 25)
+        plot.trace(x, limits=limits, mean=mean, sd=sd, ax=panels["trace"])
         rows = {
             "mean of all": (format_number(x.mean(), 3), "0"),
             "of the last half": (format_number(x[len(x) // 2 :].mean(), 3), "0"),
@@ -304,11 +311,6 @@ def _ring_or(
 @lru_cache(maxsize=16)
 def _numbered(chain: MarkovChain) -> MarkovChain:
     return MarkovChain(chain.Q, range(len(chain.Q)))
-
-
-def _top(row: Floats) -> float:
-    """Few heights for the axis, so that the bars are seen to flatten."""
-    return next(top for top in (0.32, 0.64, 1.25) if row.max() <= 0.81 * top)
 
 
 _stationary = lru_cache(maxsize=16)(MarkovChain.stationary)

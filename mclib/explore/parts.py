@@ -61,6 +61,11 @@ def long_run_period(chain: MarkovChain) -> int:
     return MarkovChain(chain.Q[np.ix_(kept, kept)]).period
 
 
+def probability_top(highest: float) -> float:
+    """Few heights for the axis, so that the bars are seen to change."""
+    return next(top for top in (0.08, 0.16, 0.32, 0.64, 1.3) if highest <= 0.8 * top)
+
+
 def room_for_names(states: States) -> tuple[Margins, Margins]:
     """Margins for a panel with the states along both axes, and for one with them along x."""
     letters = min(max(len(str(state)) for state in states), LONGEST_NAME)

@@ -62,11 +62,14 @@ def from_log_density(log_density: Callable[[float], float], start: float) -> Dis
                 raise ValueError(
                     "The target must be a log-density, which falls away on both sides."
                 )
-            tabulated = x, np.exp(logs - logs.max())
+            density = np.exp(logs - logs.max())
+            edges, masses = x, (density[1:] + density[:-1]) * np.diff(x)
             low, top = x[max(high[0] - 1, 0)], x[min(high[-1] + 1, len(x) - 1)]
-            x = np.union1d(np.linspace(low, top, 500), first[(low < first) & (first < top)])
-    x, density = tabulated
-    return rv_histogram((density[1:] + density[:-1], x), density=True)
+            # Even steps would miss the narrow peak of a density with long tails.
+            quantiles = np.interp(np.linspace(0, masses.sum(), 250), np.r_[0, masses.cumsum()], x)
+            x = np.unique(np.r_[np.linspace(low, top, 250), quantiles, first])
+            x = x[(low <= x) & (x <= top)]
+    return rv_histogram((masses, edges), density=False)
 
 
 @lru_cache(maxsize=16)

@@ -43,16 +43,21 @@ def choose_bins(
     draws: Floats, exact: Distribution | None, limits: Limits | None
 ) -> tuple[Bins, Limits]:
     """Return bins for the draws, and the range that shows them."""
-    spacing = _spacing(draws)
-    discrete = spacing > 0 and _are_whole(draws) if exact is None else summary(exact).discrete
+    if limits is not None and not -np.inf < limits[0] < limits[1] < np.inf:
+        raise ValueError(f"limits must be a lower and then a higher number, not {limits}.")
+    discrete = _are_whole(draws) if exact is None else summary(exact).discrete
+    spacing = 1.0 if discrete and exact is not None else _spacing(draws)
     if limits is None:
         levels = dict(zip(LEVELS, np.quantile(draws, LEVELS), strict=True))
         low, high = _bulk(levels, draws.min(), draws.max(), discrete)
+        margin = spacing / 2 * (not discrete)
         if exact is not None:
             low, high = min(low, window(exact)[0]), max(high, window(exact)[1])
-        limits = low - spacing / 2 * (not discrete), high + spacing / 2 * (not discrete)
-    if discrete:
-        bins = _discrete_bins(limits, exact)
+        elif discrete:  # a thin bar at the very end would hide behind the axis
+            margin = (high - low) // 50
+        limits = low - margin, high + margin
+    if discrete and (exact is not None or limits[1] - limits[0] < MOST_BARS * spacing):
+        bins = _discrete_bins(limits, exact, spacing, draws[0])
         return bins, (bins.edges[0], bins.edges[-1])
     bulk = limits if exact is None else window(exact)
     return _continuous_bins(limits, bulk, len(draws), spacing, draws[0]), limits
@@ -72,6 +77,14 @@ def peak(exact: Distribution) -> float:
     discrete = summary(exact).discrete
     bins = _discrete_bins(bulk, exact) if discrete else _continuous_bins(bulk, bulk, 10**6)
     return float(bins.exact_heights(exact).max())
+
+
+def chance_below(exact: Distribution, point: float) -> float:
+    """P(X < point). Some of SciPy's discrete laws have a cdf only at their possible values."""
+    if summary(exact).discrete and _listed(exact) is None:
+        shift = window(exact)[0] % 1
+        return float(exact.cdf(np.ceil(point - shift) + shift - 1))
+    return float(exact.cdf(point - 1e-9 * np.ptp(window(exact)) * summary(exact).discrete))
 
 
 def round_up(value: float) -> float:
@@ -99,12 +112,18 @@ def _between(edges: Floats) -> Bins:
     return Bins(edges, (edges[1:] + edges[:-1]) / 2, np.diff(edges), discrete=False)
 
 
-def _discrete_bins(limits: Limits, exact: Distribution | None) -> Bins:
+def _discrete_bins(
+    limits: Limits, exact: Distribution | None, spacing: float = 1, anchor: float = 0
+) -> Bins:
     """A bar for each possible value. Past MOST_BARS values, neighbours share one."""
+    if exact is None:
+        first, last = (np.array(limits) - anchor) / spacing
+        edges = anchor + spacing * np.arange(np.ceil(first - 0.5) - 0.5, np.floor(last + 0.5) + 1)
+        return _between(edges)._replace(sizes=np.ones(len(edges) - 1), discrete=True)
     if (listed := _listed(exact)) is not None:
         ends = np.r_[listed[0] - 1, listed, listed[-1] + 1]
         return Bins((ends[1:] + ends[:-1]) / 2, listed, np.ones(len(listed)), discrete=True)
-    shift = 0 if exact is None else window(exact)[0] % 1
+    shift = window(exact)[0] % 1
     first = np.ceil(limits[0] - shift) + shift
     size = 2 * np.ceil(((limits[1] - first + 1) / MOST_BARS - 1) / 2) + 1  # odd, to have a middle
     return _between(np.arange(first - 0.5, limits[1] + size + 0.01, size))._replace(discrete=True)
@@ -123,7 +142,7 @@ def _bulk(levels: Mapping[float, float], lowest: float, highest: float, whole: b
 def _spacing(draws: Floats) -> float:
     """The gap between possible values, for counts, shares and rounded data. Otherwise 0."""
     if _are_whole(draws):
-        return float(np.gcd.reduce((draws[:10_000] - draws[0]).astype(np.int64))) or 1.0
+        return float(np.gcd.reduce((draws - draws[0]).astype(np.int64))) or 1.0
     gaps = np.diff(np.sort(draws[:1_000]))
     steps = gaps[gaps > 1e-9 * gaps.sum()]
     if not 0 < len(steps) < 0.9 * len(gaps):  # few ties
@@ -136,7 +155,7 @@ def _are_whole(draws: Floats) -> bool:
     return all(np.array_equal(part, np.floor(part)) for part in (draws[:10], draws))
 
 
-def _listed(exact: Distribution | None) -> Floats | None:
+def _listed(exact: Distribution) -> Floats | None:
     """The values of a distribution made by `rv_discrete(values=...)`, which need not be whole."""
     values = getattr(getattr(exact, "dist", exact), "xk", None)
     return None if values is None else np.asarray(values - values[0] + summary(exact).support[0])

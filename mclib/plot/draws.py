@@ -135,7 +135,7 @@ def pairs(
 
 def _bars(pen: Pen, bins: Bins, heights: Floats, look: style.Style, name: str) -> None:
     if bins.discrete:
-        width = 0.7 * np.diff(bins.centres).min(initial=bins.sizes[0])
+        width = 0.7 * np.diff(bins.centres).min(initial=np.diff(bins.edges).min())
         pen.bars(bins.centres, heights, look, name, width)
     else:
         pen.histogram(bins.edges, heights, look, name)

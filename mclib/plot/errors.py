@@ -17,6 +17,7 @@ def running_mean(
     draws: ArrayLike,
     exact: Distribution,
     *,
+    label: str = "mean of the first m",
     first: int = 10,
     last: int | None = None,
     color: str | None = None,
@@ -27,32 +28,30 @@ def running_mean(
     The m axis runs from `first` to `last`.
     """
     draws = read_draws(draws)
+    first = first if first <= len(draws) else 1
     last = max(last or len(draws), 10 * first)
+    counts = np.unique(np.geomspace(first, last, 400).round().astype(int))
+    counts = np.r_[counts[counts < len(draws)], len(draws)]
+    means = np.add.reduceat(draws, np.r_[0, counts[:-1]]).cumsum() / counts
     (centre, sd), levels = moments(exact), summary(exact).levels
     target = "exact mean" if np.isfinite(centre) else "median (no mean)"
     centre = centre if np.isfinite(centre) else levels[0.5]
     reach = 3.2 * sd / np.sqrt(first) if np.isfinite(sd) else 4 * (levels[0.75] - levels[0.25])
     reach = reach or 1.0
+    # The axis grows in jumps to hold the whole line, so that a drag seldom moves it.
+    reach *= 2 ** np.ceil(np.log2(max(np.abs(means - centre).max() / reach, 1)))
     pen = Pen(ax, color=color)
     pen.scales(
         Scale("number of draws, m", (first, last), fixed=True, log=True),
-        Scale("mean of the first m", (centre - reach, centre + reach)),
+        Scale(label, (centre - reach, centre + reach)),
     )
-
-    counts = np.unique(np.geomspace(first, last, 400).round().astype(int))
-    counts = np.r_[counts[counts < len(draws)], len(draws)]
-    means = np.add.reduceat(draws, np.r_[0, counts[:-1]]).cumsum() / counts
     pen.line(counts, means, style.SIMULATED, "simulated")
     pen.line([first, last], [centre, centre], style.EXACT, target)
     if np.isfinite(sd):
         m = np.geomspace(first, last, 60)
         margin = 2 * sd / np.sqrt(m)
         pen.band(m, centre - margin, centre + margin, style.EXACT_WASH, "± 2 se")
-    latest = np.clip(means[-1:], centre - reach, centre + reach)
-    shape = "o" if latest == means[-1] else "^" if means[-1] > centre else "v"
-    pen.line(
-        counts[-1:], latest, style.SIMULATED_DOTS | {"marker": shape, "clip_on": False}, "_now"
-    )
+    pen.line(counts[-1:], means[-1:], style.SIMULATED_DOTS | {"clip_on": False}, "_now")
     pen.key()
     found, true = (format_number(x, 4, sd) for x in (means[-1], centre))
     return pen.describe(

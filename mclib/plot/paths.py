@@ -73,9 +73,9 @@ def walks(
     count, length = shown.shape
     end = last or max(length - 1, 1)
     pen = Pen(ax, color=color)
-    reach = 3.5 * np.sqrt(end)
+    reach = max(3.5 * np.sqrt(end), 0 if last else 1.05 * np.abs(shown).max())
     pen.scales(Scale("steps taken", (0, end), last is not None), Scale("position", (-reach, reach)))
-    x, y = np.tile(np.arange(length + 1), count), np.c_[shown, np.full(count, np.nan)].ravel()
+    x, y = np.tile(np.r_[:length, np.nan], count), np.c_[shown, np.full(count, np.nan)].ravel()
     pen.line(x, y, style.SIMULATED_FAINT, f"{count} walks")
     edge = np.linspace(-2, 2, 81) * np.sqrt(end)
     pen.line((edge / 2) ** 2, edge, style.EXACT, "± 2 √steps")

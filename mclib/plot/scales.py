@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple, Self
 
 from matplotlib.axis import Axis
-from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullLocator
 
 from mclib.plot.writing import LETTER_WIDTH, format_number, shorten
 
 Limits = tuple[float, float]
 
-MOST_NAMED_TICKS = 15
 LONGEST_NAME = 14
+_WIDEST_LEVEL_TICK = 5  # letters that fit beside a y axis whose margin is fixed
 
 
 class Scale(NamedTuple):
@@ -40,30 +41,49 @@ class Scale(NamedTuple):
         (ax.set_xlim if across else ax.set_ylim)(self.limits, auto=not self.fixed)
         axis.set_label_text(self.label)
         room /= float(axis.majorTicks[0].label1.get_fontsize())
-        slanted = False
         if self.names:
-            ticks = range(0, len(self.names), math.ceil(len(self.names) / MOST_NAMED_TICKS))
-            names = {tick: shorten(self.names[tick], LONGEST_NAME) for tick in ticks}
-            slanted = across and max(map(len, names.values())) * len(ticks) * LETTER_WIDTH > room
-            axis.set_major_locator(FixedLocator(ticks))
-            # Or matplotlib would read "$5-$10" as a formula.
-            axis.set_major_formatter(lambda tick, _: names.get(round(tick), "").replace("$", r"\$"))
+            turned = self._name_ticks(axis, room, across)
         else:
-            letters = max(len(format_number(end, 2)) for end in self.limits)
-            count = max(2, int(room / (1.5 + LETTER_WIDTH * letters if across else 1.8)))
-            steps = [1, 2, 5, 10]
-            linear = MaxNLocator(
-                min(count, 11 if self.whole else 7), steps=steps, integer=self.whole
-            )
-            axis.set_major_locator(LogLocator(numticks=count + 1) if self.log else linear)
-            axis.set_minor_locator(NullLocator())
-            axis.set_major_formatter(FuncFormatter(lambda tick, _: format_number(tick, 12)))
+            turned = self._number_ticks(axis, room, across)
         if across:
-            for tick in axis.majorTicks:
-                turn = (
-                    {"rotation": 35, "ha": "right"} if slanted else {"rotation": 0, "ha": "center"}
-                )
-                tick.label1.set(rotation_mode="anchor", **turn)
+            turn = {"rotation": 35 * turned, "ha": "right" if turned else "center"}
+        elif turned:
+            turn = {"rotation": 90, "ha": "center", "va": "baseline"}
+        else:
+            turn = {"rotation": 0, "ha": "right", "va": "center_baseline"}
+        for tick in axis.majorTicks:
+            tick.label1.set(rotation_mode="anchor", **turn)
+
+    def _name_ticks(self, axis: Axis, room: float, across: bool) -> bool:
+        """Name as many states as fit in `room` font sizes, and say whether to slant them."""
+        names = dict(enumerate(shorten(name, LONGEST_NAME) for name in self.names))
+        letters = max(map(len, names.values()))
+        slanted = across and letters > 2 and letters * len(names) * LETTER_WIDTH > room
+        each = 1.8 if slanted else LETTER_WIDTH * max(letters, min(letters + 1, 3)) if across else 1
+        axis.set_major_locator(FixedLocator(list(names)[:: math.ceil(len(names) * each / room)]))
+        # Or matplotlib would read "$5-$10" as a formula.
+        axis.set_major_formatter(lambda tick, _: names.get(round(tick), "").replace("$", r"\$"))
+        return slanted
+
+    def _number_ticks(self, axis: Axis, room: float, across: bool) -> bool:
+        """Write as many numbers as fit in `room` font sizes, and say whether to turn them."""
+        spaced = partial(MaxNLocator, steps=[1, 2, 5, 10], integer=self.whole)
+        most = 11 if self.whole else 7
+        ticks = self.limits if self.log else spaced(most).tick_values(*self.limits)[1:-1]
+        letters = max((len(_tick(tick)) for tick in ticks), default=1)
+        boxed_in = not (across or self.log or axis.figure.get_constrained_layout())
+        turned = boxed_in and letters > _WIDEST_LEVEL_TICK
+        count = max(2, int(room / (1.5 + LETTER_WIDTH * letters if across or turned else 1.8)))
+        # With room for two, a step of 5 may leave only one, and matplotlib then writes four.
+        linear = spaced(2, steps=[1, 2, 3, 4, 5]) if count == 2 else spaced(min(count, most))
+        axis.set_major_locator(LogLocator(numticks=count + 1) if self.log else linear)
+        axis.set_minor_locator(NullLocator())
+        axis.set_major_formatter(_tick)
+        return turned
+
+
+def _tick(value: float, _: object = None) -> str:
+    return format_number(value, 12)
 
 
 def headroom(value: float) -> float:

@@ -137,7 +137,8 @@ def distance(
     if len(x) != len(y) or not -len(x) <= current < len(x):
         raise ValueError(f"There are {len(x):,} steps. Each needs a distance, and one is current.")
     # Below 1e-12 a distance is mostly rounding error, and a log scale has no place for 0.
-    bottom, top = limits or (10 ** np.floor(np.log10(np.clip(y.min(), 1e-12, 0.01))), 1.0)
+    least = 10 ** np.floor(np.log10(np.clip(y.min(), 1e-12, 0.01)))
+    bottom, top = limits or (least, max(1, y.max()))
     pen = Pen(ax, color=color)
     label = "run length n" if simulated else "steps h"
     pen.scales(
@@ -145,11 +146,10 @@ def distance(
         Scale("distance", (bottom, top), fixed=True, log=True),
     )
     line = style.SIMULATED if simulated else style.EXACT | {"color": color or style.VERMILION}
-    shown = y.clip(min=bottom)
-    pen.line(x, shown, line, "distance")
+    pen.line(x, y.clip(min=1e-20), line, "distance")
     dot = style.SIMULATED_DOTS | {"color": line["color"], "clip_on": False}
-    pen.line([x[current]], [shown[current]], dot, "_now")
-    now = format_number(y[current], 3) if y[current] > 1e-12 else "≈0"
+    pen.line([x[current]], [max(y[current], bottom)], dot, "_now")
+    now = format_number(y[current], 2) if y[current] > 1e-12 else "≈0"
     pen.note(f"now {now}")
     return pen.describe(f"The distance from stationary is {now} at {x[current]:,.0f}.")
 
@@ -180,7 +180,7 @@ def _read_probabilities(matrix: Any, labels: Iterable[Hashable] | None) -> tuple
 def _write_entries(pen: Pen, Q: Floats) -> None:
     cell = pen.size[0] / len(Q)
     decimals = 3 if cell > 2.7 * pen.font else 2
-    size = min(pen.font, cell / (LETTER_WIDTH * (decimals + 2.2)), 0.8 * pen.size[1] / len(Q))
+    size = min(pen.font, cell / (LETTER_WIDTH * (decimals + 2.5)), 0.8 * pen.size[1] / len(Q))
     most = min(int(cell / (LETTER_WIDTH * size)) - 2, 5)
     for chosen, color in (Q <= 0.78, "#222222"), (Q > 0.78, "white"):  # to suit the cell's colour
         numbers = [format_probability(p, decimals, most) for p in Q[chosen].tolist()]
