@@ -89,7 +89,7 @@ def test_no_listed_mistake_is_near_the_margin(name):
     if isinstance(exercise, Numbers):
         for value, reason in exercise.mistakes:
             # A wrong simulation that strays towards the answer must still be refused.
-            nearer = np.add(value, 0.4 * np.subtract(exercise.exact, value) * bool(exercise.draws))
+            nearer = 0.6 * value + 0.4 * exercise.exact if exercise.draws else value
             assert not exercise.judge(nearer), reason
     for letter, (holds, reason) in getattr(exercise, "options", {}).items():
         assert holds or check(name, letter).message == f"({letter}) {reason}"
@@ -97,7 +97,7 @@ def test_no_listed_mistake_is_near_the_margin(name):
 
 def test_a_reply_says_on_which_input_a_function_fails_and_shows_exact_values():
     reply = check("33d.5", solve("33d.5", change=("    x[0] = start\n", "")))
-    assert "run(n=40, phi=0.5, start=10), the first value is 0, but should be 10." in reply.message
+    assert "run(n=10, phi=0.5, start=10), the first value is 0, but should be 10." in reply.message
     assert "exact value is 2.778." in check("33d.1", 2.8).message
     assert "exact value is [0.6, 0.4]." in check("33c.1", [0.6, 0.4]).message
 
@@ -144,6 +144,13 @@ def test_an_instructors_exercise_gets_the_same_feedback(monkeypatch):
         exercises.add("32a.1", Numbers(1, ""))
 
 
+def test_an_instructors_answer_may_be_simulated_shares_or_a_matrix_that_is_not_square():
+    shares = Numbers([0.2, 0.8], "", kind="probability", draws=1_000)
+    assert shares.judge([0.21, 0.79])
+    assert "reverse order" in shares.judge([0.79, 0.21]).message
+    assert "Row 2" in Numbers([[1, 2, 3], [4, 5, 6]], "").judge([[1, 2, 3], [4, 5, 7]]).message
+
+
 def test_a_handout_has_hints_and_no_solutions_and_overwrites_nothing(tmp_path):
     subprocess.run([sys.executable, "-m", "mclib.handout", tmp_path], check=True)
     for path in NOTEBOOKS:
@@ -167,6 +174,11 @@ def test_a_handout_has_hints_and_no_solutions_and_overwrites_nothing(tmp_path):
         ("32b.3", [720_000, 7.2e5, "720,000", (720, 000), np.int64(720_001)]),
         ("33b.2", [0.115, "11.5%", (0, 115)]),
         ("33c.1", ["0.6, 0.4", "[0.6,0.4]", "0,6; 0,4", "3/5 2/5", {2: 0.4, 1: 0.6}]),
+        ("32b.3", ["720 000", "720000 draws"]),
+        ("32b.5", ["0.140 to 0.172"]),
+        ("33b.3", [[0.53, 0.21, 0.26], [0.53, 0.2, 0.26]]),
+        ("32b.6", [lambda x: {"se": round(stats.sem(x), 3), "mean": round(x.mean(), 3)}]),
+        ("32a.7", [lambda h, a, b, m, rng: h(rng.gamma(a, 1 / b, (m, 1))).mean(axis=0)]),
         ("32b.1", [{"sd": 0.2, "mean": 8}, (8, 0.2)]),
         ("32b.5", [mclib.probability(np.arange(2000) < 312, independent=True), [0.1401, 0.1719]]),
         (

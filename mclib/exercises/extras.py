@@ -25,13 +25,16 @@ def _gambler(p: float, goal: int = 6) -> MarkovChain:
 def _gamblers_chance() -> Numbers:
     gambler = _gambler(0.45)
     p = gambler.hitting_probability(6)
+    from_1 = "That stops at 5 coins. Give states=range(7), or the states are named 1 to 7."
     unfinished = "That is after too few bets: many games are not over yet. Go higher."
     return chances(
         p[3],
-        "A small edge on each bet becomes a large one over a whole game.",
+        "A small disadvantage on each bet becomes a large one over a whole game.",
         [
             *((p[start], _OTHER_START) for start in (2, 4)),
             (0.5, _FAIR),
+            (_gambler(0.55).hitting_probability(6)[3], "Winning and losing have changed places."),
+            *((p, from_1) for p in _gambler(0.45, goal=5).hitting_probability(5)[2:4]),
             *((gambler.power(h)[3, 6], unfinished) for h in (3, 5, 6, 10, 15, 20, 25, 30)),
         ],
     )
@@ -63,6 +66,7 @@ def _length_of_a_game() -> Numbers:
         [
             *((steps[start], _OTHER_START) for start in (1, 3)),
             (steps[4], "Winning and losing have changed places, or the start is not 2."),
+            (np.inf, "The game may never reach one given end. Give both ends as the target."),
             (steps[2] + 1, "That counts the states. Count the bets, which is one fewer."),
             (_gambler(0.5).hitting_time([0, 6])[2], _FAIR),
             (2 / (0.7 - 0.3), "That is for a game with no upper limit. This one also stops at 6."),
@@ -86,10 +90,12 @@ def _chance_of_moving() -> Numbers:
 
 
 def _metropolis_on_a_ring() -> Function:
-    def run(chance: Callable[[float], float], weights: Floats, n: int, rng: Generator) -> list[int]:
+    def run(
+        chance: Callable[[float], float], weights: Floats, n: int, rng: Generator, down: int = -1
+    ) -> list[int]:
         path = [0]
         for coin, u in rng.random((n - 1, 2)).tolist():
-            there = (path[-1] + (1 if coin < 0.5 else -1)) % len(weights)
+            there = (path[-1] + (1 if coin < 0.5 else down)) % len(weights)
             path.append(there if u < chance(weights[there] / weights[path[-1]]) else path[-1])
         return path
 
@@ -100,18 +106,24 @@ def _metropolis_on_a_ring() -> Function:
         path = np.array(bent_ring(weights, n, rng))
         return np.asarray(path[np.diff(path, prepend=-1) != 0])
 
+    def until_n_moves(weights: Floats, n: int, rng: Generator) -> Floats:
+        return only_moves(weights, 10 * n, rng)[:n]
+
+    again = "After a refusal, record the current state again."
     return Function(
         bent_ring,
-        [(np.array([1, 2, 4, 3, 2]), 60), (np.array([6.0, 1, 3]), 40)],
+        [(np.array([1, 2, 4, 3, 2]), 16), (np.array([6.0, 1, 3]), 10), (np.ones(4), 3)],
         "That is the whole of Metropolis: propose, compare, and record either way.",
         [
             (lambda weights, n, rng: bent_ring(weights, n + 1, rng), ONE_TOO_LONG),
             (lambda weights, n, rng: bent_ring(weights, n + 1, rng)[1:], NO_START),
-            (only_moves, "After a refusal, record the current state again."),
+            (only_moves, again),
+            (until_n_moves, again),
             (
                 partial(run, lambda ratio: 1 / ratio),
                 "The ratio is the new weight over the current.",
             ),
+            (partial(run, lambda ratio: ratio, down=1), "It never proposes a step down."),
             (partial(run, lambda ratio: 1), "It accepts every move."),
             (partial(run, lambda ratio: ratio >= 1), "It must sometimes go to a lower weight."),
             (partial(run, lambda ratio: 1 - ratio), "Accept when the uniform is below the ratio."),

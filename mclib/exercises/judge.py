@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mclib.exercises.feedback import Feedback
-from mclib.exercises.reading import Floats, LabelError, read_answer
+from mclib.exercises.reading import Floats, UnreadableError, read_answer, shape_in_words
 
 ALLOWED_ERRORS = 4  # a normal estimate strays further about once in 16,000 tries
 _MISTAKE_ERRORS = 3  # narrower, so that a slip that is not listed is seldom given a wrong name
@@ -53,16 +53,8 @@ class Numbers:
         exact = np.asarray(self.exact, dtype=float)
         try:
             given = read_answer(answer, exact, self.labels, self.kind == "error")
-        except LabelError as error:
+        except UnreadableError as error:
             return Feedback("not yet", str(error))
-        except (ValueError, TypeError, ArithmeticError):
-            if callable(answer):
-                return Feedback("not yet", "That is a function. Call it, as in x.mean().")
-            return Feedback("not yet", f"I could not read that. I expected {_shape(exact)}.")
-        if not np.isfinite(given).all():
-            return Feedback("not yet", "That holds NaN or infinity. Look for a division by zero.")
-        if given.shape != exact.shape:
-            return Feedback("not yet", self._wrong_shape(given, exact))
         if self._is_near(given, exact, ALLOWED_ERRORS):
             return Feedback("right", f"The exact value is {written(exact)}. {self.lesson}")
         return Feedback("not yet", self._name_slip(given, exact) or self._miss(given, exact))
@@ -73,17 +65,19 @@ class Numbers:
         if self.kind != "probability" or not self.draws:
             return np.asarray(self.se * np.abs(value).max() / (np.abs(exact).max() or 1))
         se = self.se or np.sqrt(exact * (1 - exact) / self.draws)
-        is_share = 0 <= value <= 1
-        return np.asarray(
-            se
-            * (np.sqrt(value * (1 - value) / (exact * (1 - exact))) if is_share else value / exact)
-        )
+        if value.max() > 1:  # a count or a percentage
+            return np.asarray(se * value / exact)
+        return np.asarray(se * np.sqrt(np.abs(value * (1 - value)) / (exact * (1 - exact))))
 
     def _is_near(self, given: Floats, target: Floats, errors: float) -> bool:
-        margin = errors * self._error_at(target) + self.slack
-        if not (self.se or self.draws):
-            margin = np.maximum(margin, _rounding(given, target))
-        return bool((np.abs(given - target) <= margin + 1e-12).all())
+        if given.shape != target.shape or not np.isfinite([given, target]).all():
+            return np.array_equal(given, target)
+        return bool((np.abs(given - target) <= self._margin(given, target, errors)).all())
+
+    def _margin(self, given: Floats, target: Floats, errors: float) -> Floats:
+        if self.se or self.draws:
+            return errors * self._error_at(target) + self.slack + 1e-12
+        return np.maximum(self.slack, _rounding(given, target)) + 1e-12
 
     def _general_slips(self, exact: Floats) -> Iterator[tuple[ArrayLike, str]]:
         if self.kind == "probability":
@@ -110,35 +104,40 @@ class Numbers:
             for value, reason in slips
             if self._is_near(given, np.asarray(value, dtype=float), _MISTAKE_ERRORS)
         )
-        several = "More than one slip gives about this result, so check each. " * (len(fitting) > 1)
-        return several + " Or: ".join(fitting)
+        several = "More than one mistake gives about this result, so check each. "
+        return several * (len(fitting) > 1) + " Or: ".join(fitting)
 
     def _wrong_shape(self, given: Floats, exact: Floats) -> str:
-        words = f"I expected {_shape(exact)}, not {_shape(given)}."
+        words = f"I expected {shape_in_words(exact)}, not {shape_in_words(given)}."
         if given.size > 100:
             return f"{words} Summarise the draws first."
-        parts = (
-            given.reshape(-1, *exact.shape)
-            if given.shape[-1:] == exact.shape or not exact.ndim
-            else []
-        )
-        if any(self._is_near(part, exact, ALLOWED_ERRORS) for part in parts):
+        part_shape = given.shape[given.ndim - exact.ndim :]
+        parts = given.reshape(-1, *part_shape) if given.size else given
+        if any(self._is_near(np.asarray(part), exact, ALLOWED_ERRORS) for part in parts):
             whole, part = "matrix" if given.ndim == 2 else "list", "row" if exact.ndim else "entry"
             return f"{words} That is the whole {whole}. Pick the {part} that the question asks for."
         return words
 
-    def _miss(self, given: Floats, exact: Floats) -> str:
-        if given.ndim:
-            sums = np.atleast_1d(given.sum(axis=-1))
-            if self.kind == "probability" and np.allclose(
-                given / sums.clip(1e-9)[..., None], exact, atol=1e-3
-            ):
+    def _wrong_entries(self, given: Floats, exact: Floats) -> str:
+        if self.kind == "probability":
+            sums = given.sum(axis=-1)
+            if np.allclose(given, exact * sums[..., None], rtol=0.005) and sums.all():
                 return "The proportions are right. Divide by their sum, so that they add up to 1."
-            if self.kind == "probability" and not np.allclose(sums, 1, atol=0.02):
-                return f"The probabilities must sum to 1, but the sum is {written(sums.squeeze())}."
-            near = [self._is_near(*pair, ALLOWED_ERRORS) for pair in zip(given, exact, strict=True)]
-            part = "Row" if given.ndim == 2 else "Entry"
-            return f"{part} {np.argmin(near) + 1}, counting from 1, is the first that is off."
+            if not np.allclose(sums, 1, atol=0.02):
+                return f"The probabilities must sum to 1, but the sum is {written(sums)}."
+        is_off = np.abs(given - exact) > self._margin(given, exact, ALLOWED_ERRORS)
+        part = "Row" if given.ndim == 2 else "Entry"
+        return (
+            f"{part} {np.argwhere(is_off)[0, 0] + 1}, counting from 1, is the first that is wrong."
+        )
+
+    def _miss(self, given: Floats, exact: Floats) -> str:
+        if not np.isfinite(given).all():
+            return "That holds NaN or infinity. Print your values, to see where it first appears."
+        if given.shape != exact.shape:
+            return self._wrong_shape(given, exact)
+        if given.ndim:
+            return self._wrong_entries(given, exact)
         side = f"{given:,.6g} is too {'high' if given > exact else 'low'}"
         if self.kind == "probability" and self.draws and given in (0, 1):
             return f"{side}. Print some of your draws, and compare them with the condition."
@@ -162,16 +161,15 @@ class Between:
     too_large: str
 
     def judge(self, answer: object) -> Feedback:
-        middle = (self.low + self.high) / 2
-        verdict = Numbers(middle, "", slack=self.high - middle).judge(answer)
-        if verdict:
-            return Feedback(
-                "right", f"Any value from {self.low:.3g} to {self.high:.3g} is. {self.lesson}"
-            )
-        for side, reason in ("too low", self.too_small), ("too high", self.too_large):
-            if side in verdict.message:
-                return Feedback("not yet", reason)
-        return verdict
+        try:
+            given = read_answer(answer, np.asarray(self.low, dtype=float))
+        except UnreadableError as error:
+            return Feedback("not yet", str(error))
+        if given.ndim or np.isnan(given):
+            return Feedback("not yet", "I expected one number.")
+        if not self.low <= given <= self.high:
+            return Feedback("not yet", self.too_small if given < self.low else self.too_large)
+        return Feedback("right", f"I accept {self.low:.3g} to {self.high:.3g}. {self.lesson}")
 
 
 @dataclass(frozen=True)
@@ -198,26 +196,22 @@ class Letters:
 
 
 def written(values: ArrayLike) -> str:
-    if np.ndim(values):
-        return f"[{', '.join(map(written, np.asarray(values)))}]"
-    return f"{float(f'{values:.4g}'):,.12g}"
+    array = np.asarray(values, dtype=float)
+    if array.ndim:
+        return f"[{', '.join(map(written, array))}]"
+    return f"{float(f'{array:.4g}'):,.12g}"
 
 
 def _rounding(given: Floats, target: Floats) -> Floats:
     """How far rounding to the digits given may move a value.
 
-    Two digits are enough, unless the target has only three: a wrong route through the same short
-    decimals is then too likely to end nearby.
+    Two digits are enough, unless the target is one number with only three: a wrong route through
+    the same short decimals is then too likely to end nearby.
     """
     digits = np.vectorize(lambda x: len(Decimal(f"{x:.12g}").normalize().as_tuple().digits))
-    kept = np.maximum(digits(given), 2 if digits(target).max() > 3 else 3)
+    kept = np.maximum(digits(given), 2 if target.ndim or digits(target) > 3 else 3)
     size = np.abs(target) + 1e-12
     last_place = 10.0 ** (np.floor(np.log10(size)) + 1 - kept)
     # From three digits on, people cut as often as they round, and carry rounded values along.
-    return np.where(kept > 2, np.maximum(0.999 * last_place, 1e-3 * size), 0.501 * last_place)
-
-
-def _shape(values: Floats) -> str:
-    if values.ndim < 2:
-        return f"a list of {values.size:,} numbers" if values.ndim else "one number"
-    return f"a {' by '.join(map(str, values.shape))} matrix"
+    cut = np.maximum(0.999 * last_place, 1e-3 * size)
+    return np.asarray(np.where(kept > 2, cut, 0.501 * last_place))

@@ -22,6 +22,8 @@ VARIANCE_FOR_SD = "It looks as if a variance went in where a standard deviation 
 ONE_DRAW = "That is the spread of one draw. An average of m varies less."
 BOUNDARY = "Check the value at the boundary: < leaves it out, and <= counts it."
 NOT_NORMAL = "That treats the gap as normal, but it is skewed. Work from the draws themselves."
+_P_FOR_VARIANCE = "The variance of an indicator is p (1 − p), not p."
+_SHIFT = "SciPy reads an unnamed second argument as a shift. Write scale=1 / b."
 MEDIAN = "That is the median. The question asks for the mean."
 
 share = partial(Numbers, kind="probability", draws=M)
@@ -33,7 +35,7 @@ def _which_integral() -> Letters:
             "a": (False, "This has no density, yet draws land more often where it is high."),
             "b": (False, "This takes the root of the mean. The code takes the mean of the roots."),
             "c": (True, "The average of h over draws estimates the integral of h times density."),
-            "d": (False, "Nearly: but this density integrates to 1/2. A factor is missing."),
+            "d": (False, "This density integrates to 1/2. A factor is missing."),
         }
     )
 
@@ -141,13 +143,14 @@ def _any_expectation() -> Function:
 
     return Function(
         expectation,
-        [(np.square, 2, 0.25, 200), (np.log, 5, 2, 50), (np.sqrt, 0.5, 3, 1_000)],
+        [(np.square, 2, 0.25, 20), (np.log, 5, 2, 4), (np.sqrt, 0.5, 3, 8)],
         "One short function estimates any integral against any Gamma density.",
         [
             (lambda h, a, b, m, rng: expectation(h, a, 1 / b, m, rng), RATE_FOR_SCALE),
             (lambda h, a, b, m, rng: expectation(h, 1 / b, 1 / a, m, rng), SWAPPED),
             (lambda h, a, b, m, rng: h(expectation(abs, a, b, m, rng)), MEAN_FIRST),
             (lambda h, a, b, m, rng: expectation(abs, a, b, m, rng), "It never applies h."),
+            (lambda h, a, b, m, rng: h(b + rng.gamma(a, 1, m)).mean(), _SHIFT),
             (lambda h, a, b, m, rng: m * expectation(h, a, b, m, rng), "Divide the total by m."),
             (lambda h, a, b, m, rng: expectation(h, a, b, 1, rng), "It uses one draw, not m."),
             (lambda h, a, b, m, rng: expectation(h, a, b, M, rng), "It makes more than m draws."),
@@ -209,7 +212,7 @@ def _error_of_a_tail() -> Numbers:
     theta = stats.gamma(2, scale=3)
     p, of_theta = theta.sf(8), "That comes from θ itself. Use the sd of the indicators."
     se = np.sqrt(p * (1 - p) / M)
-    near = 0.96, 1, 1.04  # some slips vary more from seed to seed than the answer does
+    near = 0.94, 0.97, 1, 1.03, 1.06  # some slips vary more from seed to seed than the answer does
     return Numbers(
         se,
         "The estimate is a mean of indicators, so it has an error like any other mean.",
@@ -217,7 +220,7 @@ def _error_of_a_tail() -> Numbers:
             (se / np.sqrt(M), M_FOR_ROOT_M),
             (se * np.sqrt(M), ONE_DRAW),
             (p * (1 - p) / np.sqrt(M), VARIANCE_FOR_SD),
-            (np.sqrt(p / M), "The variance of an indicator is p (1 − p), not p."),
+            (np.sqrt(p / M), _P_FOR_VARIANCE),
             (se / np.sqrt(p), "Divide by the root of the number of draws, not of hits."),
             *((p * k, "That is the probability itself, not its error.") for k in near),
             *(
@@ -242,6 +245,7 @@ def _an_interval() -> Numbers:
             (p + 2 * sides * sd / m, M_FOR_ROOT_M),
             (p + 2 * sides * sd**2 / np.sqrt(m), VARIANCE_FOR_SD),
             (p + 2 * sides * sd, ONE_DRAW),
+            (p + 2 * sides * np.sqrt(p / m), _P_FOR_VARIANCE),
             (p + 2 * sides * sd / np.sqrt(312), "m is the number of draws, not of hits."),
             (2 * sides * sd / np.sqrt(m), "That is the margin. Add the estimate to both ends."),
         ],
@@ -268,6 +272,7 @@ def _estimate_with_error() -> Function:
         [
             (with_error(lambda x: x.std() / np.sqrt(len(x))), "Use ddof=1, as R does."),
             (with_error(lambda x: 2 * stats.sem(x)), "That is two standard errors. Return one."),
+            (with_error(lambda x: x.std(ddof=1) / np.sqrt(len(x) - 1)), "Divide the sd by √m."),
             (lambda x: mean_and_error(x)[::-1], "Return the mean first."),
             *(
                 (with_error(lambda x, d=d, k=k, j=j: x.std(ddof=d) ** k / len(x) ** j), reason)  # type: ignore[misc]
@@ -365,11 +370,12 @@ def _a_hierarchy() -> Function:
     own_phi = "Each count needs a φ of its own, drawn from the prior."
     return Function(
         heads,
-        [(2, 5, 10, 60), (0.5, 0.5, 20, 30), (6, 1, 3, 40)],
+        [(2, 5, 10, 6), (0.5, 0.5, 20, 5), (6, 1, 3, 4)],
         "Each layer takes the draws of the one above.",
         [
             (lambda a, b, flips, m, rng: rng.binomial(flips, rng.beta(a, b), m), own_phi),
             (lambda a, b, flips, m, rng: rng.binomial(flips, a / (a + b), m), own_phi),
+            (lambda a, b, flips, m, rng: heads(2, 2, flips, m, rng), "It ignores a and b."),
             (lambda a, b, flips, m, rng: heads(b, a, flips, m, rng), SWAPPED),
             (lambda a, b, flips, m, rng: heads(a, b, m, flips, rng), "flips and m changed places."),
             (lambda a, b, flips, m, rng: heads(a, b, 10, m, rng), "It always makes 10 flips."),

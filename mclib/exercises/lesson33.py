@@ -73,6 +73,8 @@ def _far_from_home() -> Numbers:
     def beyond(variance: float) -> float:
         return float(2 * stats.norm(0, np.sqrt(variance)).sf(2.5))
 
+    walk = stats.multivariate_normal(cov=np.minimum.outer(range(1, 5), range(1, 5)), seed=0)
+    always_near = walk.cdf(np.full(4, 2.5), lower_limit=np.full(4, -2.5))
     return share(
         beyond(4),
         "After 4 steps the variance is 4, so the standard deviation is 2.",
@@ -80,6 +82,7 @@ def _far_from_home() -> Numbers:
             (beyond(4) / 2, "That counts one side only. Use np.abs."),
             *((beyond(steps), TOO_FEW) for steps in (1, 3)),
             (beyond(5), TOO_MANY),
+            (1 - always_near, "That counts walks that were ever that far. Look only at the end."),
             (beyond(16), VARIANCE_FOR_SD),
             (2 / 2**4, "That is for steps of +1 or −1. These steps are normal."),
         ],
@@ -93,7 +96,8 @@ def shares_of(path: Floats, states: range) -> Floats:
 PATH_MEASURES: dict[str, Callable[[Any], Any]] = {
     "length": np.size,
     "first value": lambda path: path[0],
-    "share of steps that stay put": lambda path: np.mean(np.diff(path) == 0),
+    "number of steps with no move": lambda path: np.sum(np.diff(path) == 0),
+    "number of steps up by one": lambda path: np.sum(np.diff(path) == 1),
 }
 
 
@@ -107,9 +111,12 @@ def _between_walls() -> Function:
     def corridor(n: int, p: float, rng: Generator) -> list[int]:
         return run(lambda x: min(max(x, 1), 5), n, p, rng)
 
+    def walls_afterwards(n: int, p: float, rng: Generator) -> Any:
+        return np.clip(run(lambda x: x, n, p, rng), 1, 5)
+
     return Function(
         corridor,
-        [(40, 0.5), (6, 1), (60, 0.7)],
+        [(16, 0.5), (6, 1), (3, 0), (12, 0.7)],
         "Every chain is this loop: keep the current state, and apply one rule to it.",
         [
             (lambda n, p, rng: corridor(n + 1, p, rng), ONE_TOO_LONG),
@@ -117,10 +124,12 @@ def _between_walls() -> Function:
             (lambda n, p, rng: corridor(n, 1 - p, rng), UP_FOR_DOWN),
             (lambda n, p, rng: corridor(n, 0.5, rng), "It ignores p."),
             (partial(run, lambda x: (x - 1) % 5 + 1), "It goes round a ring. Stop at the walls."),
+            (walls_afterwards, "Apply the walls at each step, not to the finished path."),
+            (partial(run, lambda x: min(max(x, 0), 5)), "The lowest state is 1, not 0."),
             (partial(run, lambda x: x), "Nothing stops it at the walls."),
             (
                 partial(run, lambda x: {0: 2, 6: 4}.get(x, x)),
-                "It bounces back. It should stay put.",
+                "It bounces back. It should not move.",
             ),
         ],
         PATH_MEASURES
@@ -182,6 +191,7 @@ def _one_step() -> Function:
         "Calling it in a loop simulates any finite chain.",
         [
             (lambda state, Q, rng: step(state, Q.T, rng), TRANSPOSED),
+            (lambda state, Q, rng: rng.choice(len(Q), p=Q[:, state]), TRANSPOSED),
             (lambda state, Q, rng: step(state - 1, Q, rng), "State 0 is row 0: subtract nothing."),
             (
                 lambda state, Q, rng: step(state, Q, rng) + 1,
@@ -206,7 +216,10 @@ def _test_a_claim() -> Numbers:
     return chances(
         claim @ Q,
         "A step changes it, so it is not stationary.",
-        [(value, unchanged if np.allclose(value, claim) else reason) for value, reason in slips],
+        [
+            *((value, unchanged if np.allclose(value, claim) else why) for value, why in slips),
+            (claim * Q, "* multiplies entry by entry. The matrix product is @."),
+        ],
     )
 
 
@@ -215,7 +228,7 @@ def _find_stationary() -> Numbers:
     unsettled = "That looks like a row of a low power of Q, which has not settled. Go higher."
     return chances(
         pi,
-        "The printer is broken more often than it works. Time for a new one.",
+        "The printer is broken more often than it works.",
         [
             (np.full(3, 1 / 3), "Equal shares are not stationary here: check with pi @ Q."),
             (-pi / np.sqrt(pi @ pi), "The proportions are right. Divide by their sum."),
@@ -273,16 +286,32 @@ def _visit_shares() -> Function:
     def without_start(Q: Floats, n: int, rng: Generator) -> Floats:
         return np.asarray((visit_shares(Q, n + 1, rng) * (n + 1) - np.eye(len(Q))[0]) / n)
 
+    def only_visited(Q: Floats, n: int, rng: Generator) -> Any:
+        shares = visit_shares(Q, n, rng)
+        return shares[shares > 0]
+
+    def from_state_1(Q: Floats, n: int, rng: Generator) -> Any:
+        return np.roll(visit_shares(np.roll(Q, -1, axis=(0, 1)), n, rng), 1)
+
+    unvisited = "A state that was never visited needs a share too, of 0."
     return Function(
         visit_shares,
-        [(np.array(_PRINTER.Q), 100), (MarkovChain.ring(4, 1).Q.copy(), 3)],
+        [(np.array(_PRINTER.Q), 25), *((MarkovChain.ring(4, p).Q.copy(), 2) for p in (1, 0))],
         "With a large n the shares approach π. Try it on the printer.",
         [
             (lambda Q, n, rng: n * visit_shares(Q, n, rng), "Those are counts. Divide them by n."),
             (lambda Q, n, rng: visit_shares(Q, n + 1, rng), ONE_TOO_LONG),
             (without_start, NO_START),
             (always_first_row, "It always uses the first row. Update the state at each step."),
+            (from_state_1, "It starts at state 1. Start at 0."),
+            (only_visited, unvisited),
+            (lambda Q, n, rng: np.trim_zeros(visit_shares(Q, n, rng), "b"), unvisited),
         ],
+        {
+            "number of shares": np.size,
+            "sum of the shares": np.sum,
+            "share of visits to 0, 1, 2, 3": lambda shares: np.append(shares, np.zeros(4))[:4],
+        },
     )
 
 
@@ -329,6 +358,7 @@ def _tail_of_a_chain() -> Numbers:
             (above_2(variance**2), VARIANCE_FOR_SD),
             (above_2(1), "That is for one shock, N(0, 1), and not for the chain."),
             (above_2(1 / (1 - phi**4)), "That is for a chain with φ² in place of φ."),
+            (above_2(1 / (1 - 0.6**2)), "That is for the lesson's φ of −0.6. Use 0.8."),
             (above_2(1 / (1 - phi)), "The stationary variance is 1 / (1 − φ²)."),
         ],
         kind="probability",
@@ -341,12 +371,16 @@ def _honest_error() -> Numbers:
     phi, n, batches = 0.9, 400_000, 400
     se, naive = 1 / ((1 - phi) * np.sqrt(n)), 1 / np.sqrt((1 - phi**2) * n)
     factor = "The naive error is multiplied by the square root of (1 + φ) / (1 − φ)."
+    independent = (
+        "That is about sd / √n, which holds only for independent draws. "
+        "If you use batches, each must hold values that follow one another."
+    )
     wrong_factors = [np.sqrt((1 + phi**2) / (1 - phi**2)), (1 + phi) / (1 - phi), naive / se]
     return Numbers(
         se,
         "It is over four times the naive error.",
         [
-            (naive, "That is sd / √n, which holds only for independent draws."),
+            (naive, independent),
             *((naive * wrong, factor) for wrong in wrong_factors),
             (se * np.sqrt(batches / n), "Divide by the root of the number of batches, not of n."),
             (se * np.sqrt(batches), "That is the sd of the batch means. Divide it by √400."),
@@ -374,7 +408,7 @@ def _an_ar1_run() -> Function:
 
     return Function(
         run,
-        [(40, 0.5, 10), (25, -0.8, 0), (3, 0, -2.5)],
+        [(10, 0.5, 10), (12, -0.8, 0), (4, 0, -2.5)],
         "The rule is the whole chain: the rest is a loop.",
         [
             (lambda n, phi, start, rng: run(n + 1, phi, start, rng), ONE_TOO_LONG),
@@ -388,6 +422,8 @@ def _an_ar1_run() -> Function:
             ),
             (with_step(lambda x, phi, e: phi * x), "It has no shock. Add a normal draw."),
             (with_step(lambda x, phi, e: phi * x + special.ndtr(e)), "The shock must be normal."),
+            (with_step(lambda x, phi, e: phi * x + np.sign(e)), "The shock must be normal."),
+            (with_step(lambda x, phi, e: phi * x + e / np.sqrt(1 - phi**2)), "A shock has sd 1."),
         ],
         {
             "length": np.size,

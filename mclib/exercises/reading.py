@@ -1,7 +1,7 @@
 """An answer as people give it, turned into an array."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,33 +15,54 @@ from mclib.markov import MarkovChain
 Floats = NDArray[np.float64]
 
 
-class LabelError(ValueError):
-    pass
+class UnreadableError(Exception):
+    """Its message is for the learner."""
 
 
-def read_answer(answer: Any, exact: Floats, labels: Sequence[str], is_error: bool) -> Floats:
+def read_answer(
+    answer: Any, exact: Floats, labels: Sequence[str] = (), is_error: bool = False
+) -> Floats:
     """`exact` says what shape to expect. `labels` name its entries, or its rows and columns."""
+    try:
+        entries = np.array(_unpack(answer, exact, labels), dtype=object).squeeze()
+        return np.reshape([_number(entry, is_error) for entry in entries.flat], entries.shape)
+    except (ValueError, TypeError, ArithmeticError) as error:
+        if callable(answer):
+            raise UnreadableError("That is a function. Call it, as in x.mean().") from error
+        expected = shape_in_words(exact)
+        raise UnreadableError(f"I could not read that. I expected {expected}.") from error
+
+
+def shape_in_words(values: Floats) -> str:
+    if values.ndim < 2:
+        return f"a list of {values.size:,} numbers" if values.ndim else "one number"
+    return f"a {' by '.join(map(str, values.shape))} matrix"
+
+
+def _unpack(answer: Any, exact: Floats, labels: Sequence[str]) -> Any:
     if isinstance(answer, Estimate) and exact.shape == (2,):
-        answer = answer.interval
-    elif isinstance(answer, str) and exact.ndim:
+        return answer.interval
+    if isinstance(answer, str):
+        answer = re.sub(r" [a-z]+\b", "", answer)  # "24 minutes", "0.14 to 0.17"
+        if not exact.ndim:
+            return re.sub(r"(?<=\d) (?=\d{3}\b)", "", answer)  # "720 000"
         comma = "," if re.search("[./]", answer) else ""  # otherwise it may be a decimal comma
         parts = [part.strip(",") for part in re.split(rf"[][();\s{comma}]+", answer)]
         parts = [part for part in parts if part]
-        answer = np.reshape(parts, exact.shape if len(parts) == exact.size else -1)
-    elif isinstance(answer, tuple) and not exact.ndim and all(type(n) is int for n in answer):
+        return np.reshape(parts, exact.shape if len(parts) == exact.size else -1)
+    if isinstance(answer, tuple) and not exact.ndim and all(type(n) is int for n in answer):
         # Python reads 720,000 as (720, 0), and 2,78 as (2, 78).
         thousands = sum(n * 1000**place for place, n in enumerate(reversed(answer)))
         decimal = float(f"{answer[0]}.{''.join(map(str, answer[1:]))}")
-        answer = min(thousands, decimal, key=lambda number: abs(number - exact))
-    elif isinstance(answer, MarkovChain) or (hasattr(answer, "items") and exact.ndim == 2):
+        return min(thousands, decimal, key=lambda number: abs(number - exact))
+    if isinstance(answer, MarkovChain) or (hasattr(answer, "items") and exact.ndim == 2):
         is_chain = isinstance(answer, MarkovChain)
         Q, states = (answer.Q, answer.states) if is_chain else read_table(answer, None)
-        answer = Q[np.ix_(order := _order(states, labels), order)]
-    elif hasattr(answer, "items") and np.ndim(answer) < 2:
+        return Q[np.ix_(order := _order(states, labels), order)]
+    if hasattr(answer, "items") and np.ndim(answer) < 2:
         keys, values = zip(*answer.items(), strict=True)
-        answer = [values[i] for i in _order(keys, labels)]
-    entries = np.array(answer, dtype=object).squeeze()
-    return np.reshape([_number(entry, is_error) for entry in entries.flat], entries.shape)
+        return [values[i] for i in _order(keys, labels)]
+    return answer
 
 
 def _number(entry: Any, is_error: bool) -> float:
@@ -50,12 +71,12 @@ def _number(entry: Any, is_error: bool) -> float:
     return read_number(entry) if isinstance(entry, str) else float(entry + 0)
 
 
-def _order(keys: Sequence[Hashable], labels: Sequence[str]) -> list[int]:
+def _order(keys: Sequence[Any], labels: Sequence[str]) -> list[int]:
     """Where each entry is. A key may be the start of its label; numbers go in their own order."""
     if not all(isinstance(key, str) for key in keys):
-        return np.argsort(np.array(keys)).tolist()  # type: ignore[no-any-return]
+        return sorted(range(len(keys)), key=keys.__getitem__)
     texts = [str(key).strip().lower() for key in keys]
     order = [i for label in labels for i, key in enumerate(texts) if label.lower().startswith(key)]
     if labels and sorted(order) != list(range(len(keys))):
-        raise LabelError(f"I expected the labels {', '.join(labels)}, or a plain list.")
+        raise UnreadableError(f"I expected the labels {', '.join(labels)}, or a plain list.")
     return order or list(range(len(keys)))
