@@ -5,8 +5,6 @@ import json
 import re
 from pathlib import Path
 
-import nbformat
-
 from mclib.__main__ import RECORD, course_folder, version
 
 _SOLUTION = re.compile(r"\s*<details><summary>Solution</summary>.*?</details>", re.DOTALL)
@@ -21,10 +19,10 @@ def main(argv: list[str] | None = None) -> None:
         parser.error(f"{folder} already holds {there[0]}. Name a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for path in paths:
-        notebook = nbformat.read(path, as_version=4)
-        for cell in notebook.cells:
-            cell.source = _SOLUTION.sub("", cell.source)
-        nbformat.write(notebook, folder / path.name)
+        notebook = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            cell["source"] = _SOLUTION.sub("", "".join(cell["source"]))
+        (folder / path.name).write_text(json.dumps(notebook, indent=1), encoding="utf-8")
     # Or the launcher would take the missing solutions for a sign of an older version.
     (folder / RECORD).write_text(json.dumps({path.name: version(path) for path in paths}, indent=2))
     print(f"Wrote {len(paths)} notebooks to {folder}, with hints and without solutions.")

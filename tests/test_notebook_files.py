@@ -17,7 +17,6 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from tests.course import NOTEBOOKS
-from tools.build_site import page
 from tools.refresh_outputs import WIDGET_VIEW
 
 ROOT = Path(__file__).parents[1]
@@ -275,18 +274,3 @@ def test_a_broken_link_is_found(source, link, is_broken, tmp_path):
     (tmp_path / "a.md").write_text(text)
     nbformat.write(new_notebook(cells=[new_markdown_cell(text)]), tmp_path / "a.ipynb")
     assert bool(list(broken_links(tmp_path / source))) == is_broken
-
-
-def test_html_edition_keeps_links_solutions_and_alt_text():
-    alt = 'P(θ < 5) for "<b>" & more'
-    text = (
-        "# Two words\n\n[x](b.ipynb) [x](b.ipynb#An-end) [x](https://example.org/b.ipynb)\n\n"
-        "<details><summary>Solution</summary>\n\n```python\nanswer = 1\n```\n\n</details>"
-    )
-    notebook = new_notebook(cells=[new_markdown_cell(text), ran(picture(alt))])
-    html = BeautifulSoup(page(notebook), "html.parser")
-    targets = [a["href"] for a in html.select("p a")]
-    assert targets == ["b.html", "b.html#An-end", "https://example.org/b.ipynb"]
-    assert html.h1["id"] == "Two-words"
-    assert html.select_one("details:not([open]) pre").get_text().strip() == "answer = 1"
-    assert html.img["alt"] == alt

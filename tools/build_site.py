@@ -1,71 +1,73 @@
-"""Build a static HTML edition of the notebooks from their stored outputs."""
+"""Build the web edition: the whole course, with live explorers and no kernel."""
 
 import argparse
+import os
 import re
 import shutil
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import nbformat
-from jinja2 import DictLoader
-from nbconvert import HTMLExporter
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each notebook has a process of its own
+
+from sphinx.cmd.build import build_main
+
+from tools.web.formulas import write_font
+from tools.web.pages import START, write_document, write_page
 
 ROOT = Path(__file__).resolve().parents[1]
-START = "00_start_here"
-
-# nbconvert's own page, less two scripts that nothing here needs, and with alt text on pictures.
-TEMPLATE = """
-{% extends "lab/index.html.j2" %}
-{% block html_head_js_requirejs %}{% endblock %}
-{% block html_head_js_mermaidjs %}{% endblock %}
-{% block html_head_css %}
-<style>
-  main { max-width: 60rem; margin: auto; }
-  summary { cursor: pointer; }
-  details { margin-bottom: 0.5em; }
-  .jp-RenderedMarkdown, .jp-InputArea-editor { overflow-x: auto; }
-</style>
-{% endblock %}
-{% block data_png scoped %}
-{% set picture = output.metadata["image/png"] %}
-<div class="jp-RenderedImage jp-OutputArea-output">
-<img src="data:image/png;base64,{{ output.data["image/png"] }}"
-     width="{{ picture.width }}" alt="{{ picture.alt | e }}">
-</div>
-{% endblock %}
-"""
-# A Markdown link to a neighbouring notebook, with or without an anchor.
-NOTEBOOK_LINK = re.compile(r"(\]\([\w.-]+)\.ipynb(?=[#)])")
+WEB, LIVE = ROOT / "tools" / "web", ROOT / "mclib" / "live"
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 
-def page(notebook: nbformat.NotebookNode) -> str:
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = NOTEBOOK_LINK.sub(r"\1.html", cell.source)
-    notebook.metadata.title = notebook.cells[0].source.splitlines()[0].lstrip("# ")
-    exporter = HTMLExporter(
-        extra_loaders=[DictLoader({"course": TEMPLATE})],
-        template_file="course",
-        exclude_input_prompt=True,
-        exclude_output_prompt=True,
+def write_assets(static: Path) -> None:
+    static.mkdir()
+    shutil.copy(LIVE / "viewer.css", static)
+    shutil.copy(WEB / "site.css", static)
+    write_font(NOTEBOOKS, static / "formulas.woff")
+    # One plain script, because a page that is opened from a file may not import modules.
+    modules = (
+        path.read_text(encoding="utf-8") for path in (LIVE / "viewer.js", WEB / "sliders.js")
     )
-    return exporter.from_notebook_node(notebook)[0]
+    script = re.sub(r"^(import .*|export default .*|export )", "", "".join(modules), flags=re.M)
+    (static / "explorers.js").write_text(f"(() => {{\n{script}}})();\n", encoding="utf-8")
 
 
-def build(notebooks: Path, site: Path) -> None:
-    site.mkdir(parents=True, exist_ok=True)
-    for path in notebooks.glob("*.ipynb"):
-        html = page(nbformat.read(path, as_version=4))
-        (site / f"{path.stem}.html").write_text(html, encoding="utf-8")
-    # The start notebook holds the table of contents.
+def build(site: Path, repository: str, branch: str) -> None:
+    with TemporaryDirectory() as scratch:
+        source = Path(scratch, "source")
+        source.mkdir()
+        write_assets(source / "_static")
+        with ProcessPoolExecutor() as pool:
+            list(pool.map(partial(write_page, source=source), reversed(NOTEBOOKS)))
+        for name in "reference", "teaching":
+            write_document(ROOT / "docs" / f"{name}.md", source)
+        shutil.copy(WEB / "conf.py", source)
+        options = ["-W", "-q", "-E", "-d", f"{scratch}/doctrees"]
+        options += ["-D", f"repository={repository}", "-D", f"branch={branch}"]
+        if build_main([*options, str(source), str(site)]):
+            sys.exit("Sphinx could not build the site.")
+
+    for notebook in NOTEBOOKS:  # the download is the real notebook, not the page's version
+        shutil.copy(notebook, site / "_sources")
     shutil.copyfile(site / f"{START}.html", site / "index.html")
+    # The theme's fonts draw the same icons as this script, at a tenth of its size.
+    (site / "_static" / "scripts" / "fontawesome.js").write_text("")
+    for source_map in site.glob("_static/**/*.map"):
+        source_map.unlink()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("site", nargs="?", type=Path, default=ROOT / "site", help="default: site/")
-    site = parser.parse_args().site
-    build(ROOT / "notebooks", site)
-    print(f"Open {site / 'index.html'}")
+    parser.add_argument("--repository", default="", help="its public address, for Binder links")
+    parser.add_argument("--branch", default="HEAD", help="what those links open; default: HEAD")
+    options = parser.parse_args()
+    build(options.site, options.repository.removesuffix("/").removesuffix(".git"), options.branch)
+    print(f"Open {options.site / 'index.html'}")
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ class Explorer:
         *,
         ahead: bool = False,
     ) -> None:
-        self.controls, self._extras = controls, extras
+        self.layout, self.controls, self.extras = layout, controls, extras
         self._layers: Layers = {}
         self._new_stage = partial(Stage, draw, layout, current_style(), self._layers)
         self._opening = self._worked = self._tried = self.values
@@ -106,7 +106,7 @@ class Explorer:
 
     def reset(self) -> None:
         """Stop playing, and go back to the opening settings."""
-        for extra in self._extras:
+        for extra in self.extras:
             if isinstance(extra, widgets.Play):
                 extra.playing = False
         self.set(**self._opening)
@@ -117,6 +117,14 @@ class Explorer:
             raise self.error
         with self._stage_on_show().looking() as figure:
             figure.savefig(path, dpi=200)
+
+    def frame_at(self, key: Key) -> Frame:
+        """Draw the frame for any texts in the controls, without disturbing the figure on show."""
+        try:
+            self._backstage.draw(self._values_at(key))
+            return self._backstage.frame()
+        except Exception as error:
+            return Frame.failed(error)
 
     def close(self) -> None:
         """Remove the widgets and free the figure. The values and draws can still be read."""
@@ -181,17 +189,9 @@ class Explorer:
             for name, control in self.controls.items()
         }
 
-    def _frame_at(self, key: Key) -> Frame:
-        """Draw any values, without disturbing the figure on show."""
-        try:
-            self._backstage.draw(self._values_at(key))
-            return self._backstage.frame()
-        except Exception as error:
-            return Frame.failed(error)
-
     def _answer(self, typed: Key = (), ticket: str = "", keys: Sequence[Key] = ()) -> None:
         if keys:
-            self._viewer.reply(ticket, keys, self._frame_at)
+            self._viewer.reply(ticket, keys, self.frame_at)
             return
         try:
             self.set(**self._values_at(typed))

@@ -26,7 +26,7 @@ class Grid:
     """
 
     def __init__(self, Q: NDArray[np.float64], states: States) -> None:
-        self._states, self._file = states, Path(KEPT).absolute()
+        self.states, self._file = states, Path(KEPT).absolute()
         self._opening = [[_as_text(p) for p in row] for row in Q.tolist()]
         self._line = ""  # the one in the file that the next keystroke replaces
         self._setting = False
@@ -55,7 +55,7 @@ class Grid:
 
     @value.setter
     def value(self, entries: Sequence[Sequence[Any]]) -> None:
-        k, table = len(self._states), np.array(entries, dtype=object)
+        k, table = len(self.states), np.array(entries, dtype=object)
         if table.shape != (k, k):
             raise ValueError(f"entries must be {k} rows of {k} entries each.")
         if (texts := table.astype(str).tolist()) != self.value:
@@ -66,12 +66,12 @@ class Grid:
             self._show_code()
 
     def read(self, texts: Sequence[Any]) -> list[list[Any]]:
-        k = len(self._states)
+        k = len(self.states)
         return [list(texts[first : first + k]) for first in range(0, k * k, k)]
 
     def _as_code(self) -> str:
         rows = ", ".join(f"[{', '.join(map(_as_python, row))}]" for row in self.value)
-        return f"mclib.MarkovChain([{rows}], states={list(self._states)!r})"
+        return f"mclib.MarkovChain([{rows}], states={list(self.states)!r})"
 
     def _kept_lines(self) -> list[str]:
         return self._file.read_text(encoding="utf-8").splitlines() if self._file.exists() else []

@@ -9,11 +9,11 @@ const PAUSE = 250; // ms without a move
 const ALLOWANCE = 2000; // ms of drawing ahead after each touch
 
 /** Put frames into `element`, replacing only the layers that differ. */
-function painter(element, size) {
+function painter(element, box) {
   element.classList.add("mclib-viewer");
-  element.innerHTML = `<p></p><svg role="img" viewBox="0 0 ${size.join(" ")}"></svg>`;
+  element.innerHTML = `<p></p><svg role="img" viewBox="${box.join(" ")}"></svg>`;
   const [notice, svg] = element.children;
-  svg.style.aspectRatio = size.join("/");
+  svg.style.aspectRatio = box.slice(2).join("/");
   // A page has one set of ids, and a clip path in a hidden tab would clip nothing here.
   const scope = Math.random().toString(36).slice(2);
   let shown = [];
@@ -41,11 +41,11 @@ function painter(element, size) {
 }
 
 /**
- * Keep `element` showing the frame for `fields`. Call `refresh` when one changes.
+ * Keep `element` showing the part `box` of the frame for `fields`. Call `refresh` when one changes.
  * `ask(keys)` promises a packet. Without it, frames come only through `receive` and none is kept.
  */
-function viewer(element, size, fields, ask) {
-  const { svg, say, paint } = painter(element, size);
+export function viewer(element, box, fields, ask) {
+  const { svg, say, paint } = painter(element, box);
   const frames = new Map();
   const asked = new Set();
   const texts = () => fields.map((field) => field.text());
@@ -243,7 +243,7 @@ async function render({ model, el, signal }) {
     const stops = () => widget.get("_options_labels");
     return { stops, text: () => stops()?.[widget.get("index")] ?? widget.get("value") };
   });
-  const view = viewer(el, settings.size, fields, settings.ahead && asker(model));
+  const view = viewer(el, [0, 0, ...settings.size], fields, settings.ahead && asker(model));
   model.on("change:latest", () => view.receive(model.get("latest")));
   model.on("msg:custom", ({ refusal }) => refusal && view.say(refusal));
   view.receive(model.get("latest"));

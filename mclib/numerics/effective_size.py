@@ -28,8 +28,8 @@ def effective_size(series: Series, independent: bool) -> float:
     chains = np.atleast_2d(series)
     count, n = chains.shape
     length = max(1, min(math.ceil(m / _LONGEST), n // 10))
-    batches = chains[:, : n - n % length].reshape(count, -1, length)
-    batches = batches.mean(axis=2) if length > 1 else chains
+    grouped = chains[:, : n - n % length].reshape(count, -1, length)
+    batches: Series = grouped.mean(axis=2) if length > 1 else chains
     # ArviZ cuts each run into equal halves, and never reports more than m log10(m) for them.
     most = (used := count * (n - n % 2)) * math.log10(used)
     if is_constant(batches):

@@ -46,7 +46,8 @@ def trace(
     else:
         for i, (chain, hue) in enumerate(zip(chains, cycle(style.CHAINS))):
             entry = "_" * (count > len(style.CHAINS)) + f"chain {i + 1}"
-            pen.line(*_outline(chain), look | {"color": color or hue, "alpha": 0.75}, entry)
+            outline = _outline(chain, COLUMNS // 3)  # coarser, since they hide each other
+            pen.line(*outline, look | {"color": color or hue, "alpha": 0.75}, entry)
     if mean is not None:
         times, middle = np.arange(1.0, n + 1), np.broadcast_to(mean, n)
         reach = 2 * np.asarray(sd)
@@ -104,11 +105,11 @@ def autocorrelation(
     return pen.describe(f"The autocorrelation at lag 1 is {format_number(correlations[1], 3)}.")
 
 
-def _outline(path: Floats) -> tuple[Floats, Floats]:
+def _outline(path: Floats, columns: int = COLUMNS) -> tuple[Floats, Floats]:
     """Times and values, a long path reduced to the lowest and highest value in each column."""
-    if len(path) <= 2 * COLUMNS:
+    if len(path) <= 2 * columns:
         return np.arange(1.0, len(path) + 1), path
-    starts = np.linspace(0, len(path), COLUMNS, endpoint=False).astype(int)
+    starts = np.linspace(0, len(path), columns, endpoint=False).astype(int)
     extremes = np.c_[np.minimum.reduceat(path, starts), np.maximum.reduceat(path, starts)]
     extremes[::2] = extremes[::2, ::-1]  # up one column and down the next halves the ink
     return np.repeat(starts + 1.0, 2), extremes.ravel()
