@@ -212,6 +212,19 @@ function followTouch(bar, fields, onTouch, signal) {
   bar.addEventListener("focusout", (event) => touch(event.relatedTarget), { signal });
 }
 
+/** Reset in the browser too, or a move that is still on its way to the kernel would undo it. */
+function resetAtOnce(bar, widgets, opening, signal) {
+  const reset = ({ target }) => {
+    if (!bar.lastElementChild.contains(target)) return;
+    bar.querySelector(".widget-play .fa-pause")?.click();
+    widgets.forEach((widget, i) => {
+      const index = widget.get("_options_labels")?.indexOf(opening[i]);
+      if (index >= 0) widget.set({ index }).save_changes();
+    });
+  };
+  bar.addEventListener("click", reset, { signal, capture: true });
+}
+
 /** Tell the kernel of a move after the paint, since each of its replies makes JupyterLab repaint. */
 function paintFirst(widget) {
   const save = Object.getPrototypeOf(widget).save_changes.bind(widget);
@@ -278,6 +291,7 @@ async function render({ model, el, signal }) {
     new MutationObserver(() => nameControls(bar)).observe(bar, { childList: true, subtree: true });
     takeTyping(bar, fields, (typed) => model.send({ typed }), signal);
     followTouch(bar, fields, touch, signal);
+    resetAtOnce(bar, widgets, settings.opening, signal);
   });
   placed.observe(el);
 }

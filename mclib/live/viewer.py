@@ -33,14 +33,17 @@ class Viewer(anywidget.AnyWidget):
     def __init__(
         self, fields: Sequence[widgets.Widget], size: tuple[float, float], ahead: bool
     ) -> None:
-        ids = [field.model_id for field in fields]
-        super().__init__(settings={"fields": ids, "size": size, "ahead": ahead, "asleep": ASLEEP})
         self._fields = fields
+        ids = [field.model_id for field in fields]
+        settings = {"fields": ids, "opening": self._key(), "size": size, "ahead": ahead}
+        super().__init__(settings=settings | {"asleep": ASLEEP})
 
     def show(self, frame: Frame) -> None:
         """Send the frame for the fields as they are in the kernel."""
-        key = tuple(getattr(field, "label", field.value) for field in self._fields)
-        self.latest = packed({key: frame})
+        self.latest = packed({self._key(): frame})
+
+    def _key(self) -> Key:
+        return tuple(getattr(field, "label", field.value) for field in self._fields)
 
     def reply(self, ticket: str, keys: Sequence[Key], frame_at: Callable[[Key], Frame]) -> None:
         """Send as many of the frames asked for as are quick to draw, and always the first."""

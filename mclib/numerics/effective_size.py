@@ -1,6 +1,7 @@
 """ArviZ's measures of a run: its effective sample size, and R-hat for several chains."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -25,11 +26,11 @@ def effective_size(series: Series, independent: bool) -> float:
     from arviz_stats.base import array_stats  # type: ignore[attr-defined]  # slow to load
 
     # A long run is replaced by the means of short batches, whose average is the same.
-    chains = np.atleast_2d(series)
+    chains: Any = np.atleast_2d(series)
     count, n = chains.shape
     length = max(1, min(math.ceil(m / _LONGEST), n // 10))
     grouped = chains[:, : n - n % length].reshape(count, -1, length)
-    batches: Series = grouped.mean(axis=2) if length > 1 else chains
+    batches = grouped.mean(axis=2) if length > 1 else chains
     # ArviZ cuts each run into equal halves, and never reports more than m log10(m) for them.
     most = (used := count * (n - n % 2)) * math.log10(used)
     if is_constant(batches):

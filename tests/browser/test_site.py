@@ -47,7 +47,8 @@ MOVE = """async input => {
   return seen;
 }"""
 SMALLEST_TEXT = """explorer => Math.min(...[...explorer.querySelectorAll("svg text")].map(
-  text => parseFloat(getComputedStyle(text).fontSize) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b)
+  text => parseFloat(getComputedStyle(text).fontSize) *
+    Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b)
 ))"""
 BROKEN_NUMBERS = """() => {
   const walker = document.createTreeWalker(document.querySelector("article"), NodeFilter.SHOW_TEXT);
@@ -194,7 +195,7 @@ def test_axe_finds_nothing_serious(browser, hosted, name, device):
     with visit(browser, name, hosted, **device) as page:
         list(live(page))
         page.locator("article details").evaluate_all("all => all.forEach(d => d.open = true)")
-        found = Axe().run(page).response["violations"]
+        found = Axe().run(page, options={"preload": False}).response["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
         assert [(v["id"], v["nodes"][0]["html"][:200]) for v in serious] == []
 

@@ -13,7 +13,6 @@ from fontTools import subset, ttLib
 from latex2mathml.converter import convert
 from sphinx.application import Sphinx
 
-
 # Where latex2mathml departs from TeX: before converting, and afterwards.
 _IN_TEX = {r"\\mathrm": r"\\text", r"\\Gamma": r"\\text{Γ}", r"\\big|\\!": ""}
 _IN_MATHML = {
