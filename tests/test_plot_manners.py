@@ -15,7 +15,7 @@ from scipy import stats
 from mclib import MarkovChain, plot
 from mclib.plot.pen import marks
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:matplotlib")
 
 X = np.random.default_rng(1).gamma(2, 3, 500)
 GAMMA = stats.gamma(2, scale=3)

@@ -102,9 +102,10 @@ class Lab:
         """Put code in the last cell and run it, without waiting."""
         self.page.evaluate(_START_LAST_CELL, code)
 
-    def is_heard_from(self, milliseconds: int) -> bool:
-        """Wait that long, and say whether the kernel was sent anything or sent anything."""
-        return self.page.evaluate(_LISTEN, milliseconds)
+    def wait_until_quiet(self) -> None:
+        """Wait until nothing has passed to or from the kernel for a while."""
+        while self.page.evaluate(_LISTEN, 700):
+            pass
 
     def ask(self, expression: str) -> Any:
         """Evaluate Python in the notebook's kernel. The value must suit JSON."""

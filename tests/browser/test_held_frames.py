@@ -45,8 +45,7 @@ def rest_on(lab, name):
     """Leave the pointer on a slider until the kernel has nothing more to draw."""
     handle(lab.page, name).first.hover()
     handle(lab.page, name).first.focus()
-    while lab.is_heard_from(milliseconds=600):
-        pass
+    lab.wait_until_quiet()
 
 
 def test_held_frames_equal_fresh_ones_and_work_while_a_cell_runs(lab):
@@ -110,8 +109,7 @@ def test_everything_agrees_after_a_storm(lab):
                 rng.choice(moves)()
             page.wait_for_timeout(500)
             lab.ask("setattr(e.widget.children[0].children[3], 'playing', False)")
-            while lab.is_heard_from(milliseconds=600):
-                pass
+            lab.wait_until_quiet()
             values = lab.ask("e.values")
             assert [float(readout(page, name).inner_text()) for name in names] == [*values.values()]
             expect_picture(page, lab.ask("repr(mclib.explore.ring(**e.values))"))

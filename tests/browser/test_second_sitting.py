@@ -127,6 +127,7 @@ def test_reset_and_then_a_click_while_the_kernel_is_busy(lab):
         press(page, "Reset")
         click_track(page, "P(heads)", 0.2)
         expect(page.locator(".jp-RenderedText")).to_contain_text("done")
+        lab.wait_until_quiet()
         assert lab.ask("e.values['p']") == 0.2
         expect(readout(page, "P(heads)")).to_have_text("0.20")
         expect_picture(page, "p = 0.2,")
