@@ -16,8 +16,8 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from mclib.saving import WIDGET_VIEW
 from tests.course import NOTEBOOKS
-from tools.refresh_outputs import WIDGET_VIEW
 
 ROOT = Path(__file__).parents[1]
 START, README = ROOT / "notebooks/00_start_here.ipynb", ROOT / "README.md"

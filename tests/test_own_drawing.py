@@ -69,3 +69,10 @@ def test_a_move_calls_draw_once():
         explorer.set(k=2)
         repr(explorer), explorer.draws
     assert calls == [1, 2, 1, 2]
+
+
+def test_a_formula_that_cannot_be_typeset_is_an_error_like_any_other():
+    explorer = explorer_of(lambda ax, k: ax.set_title(r"$\nope$" * (k == 2)), 1)
+    explorer.set(k=2)
+    assert "nope" in sent(explorer).error
+    assert repr(explorer) == "At k = 1."

@@ -44,19 +44,31 @@ def moments(exact: Distribution) -> tuple[float, float]:
 
 def from_log_density(log_density: Callable[[float], float], start: float) -> Distribution:
     """Tabulate a density that lacks its constant, searching outwards from `start` for its mass."""
-    from scipy.stats import rv_histogram
+    # The table is slow to make. A few values tell whether the data behind the function changed.
+    nearby = start + np.outer([-1, 1], np.geomspace(1e-4, 1e4, 17)).ravel()
+    return _tabulated(log_density, start, _logs(log_density, nearby).tobytes())
 
+
+def _logs(log_density: Callable[[float], float], points: Any) -> Any:
     def at(x: float) -> float:
         try:
             return float(log_density(x))
         except (ValueError, ArithmeticError):  # such as the logarithm of a negative number
             return -np.inf
 
+    with np.errstate(all="ignore"):
+        return np.nan_to_num([at(point) for point in points.tolist()], nan=-np.inf)
+
+
+@lru_cache(maxsize=2)
+def _tabulated(log_density: Callable[[float], float], start: float, _: bytes) -> Distribution:
+    from scipy.stats import rv_histogram
+
     outwards = np.geomspace(1e-9, 1e9, 450)
     x = first = start + np.r_[-outwards[::-1], outwards]
     with np.errstate(all="ignore"):
         for _ in range(3):  # close in on where it is at least a millionth of its peak
-            logs = np.nan_to_num([at(point) for point in x.tolist()], nan=-np.inf)
+            logs = _logs(log_density, x)
             high = np.flatnonzero(logs >= logs.max() - 14)
             if x is first and (high[0] == 0 or high[-1] == len(x) - 1):
                 raise ValueError(

@@ -102,7 +102,7 @@ class Explorer:
         except ValueError:
             self._move(before)
             raise
-        self._redraw()
+        self._viewer.show(self._try())
 
     def reset(self) -> None:
         """Stop playing, and go back to the opening settings."""
@@ -158,21 +158,20 @@ class Explorer:
             self._stage.draw(values)
         return self._stage
 
-    def _try(self) -> None:
+    def _try(self) -> Frame:
         self._tried = self.values
         try:
             self._stage.draw(self._tried)
-            self._worked, self._error = self._tried, None
+            frame = self._stage.frame()  # a bad formula fails only here
         except Exception as error:  # JupyterLab would hide it in the log console
             self._error = error
+            return Frame.failed(error)
+        self._worked, self._error = self._tried, None
+        return frame
 
     def _follow(self, _: object) -> None:
         if not self._moving:
-            self._redraw()
-
-    def _redraw(self) -> None:
-        self._try()
-        self._viewer.show(Frame.failed(self._error) if self._error else self._stage.frame())
+            self._viewer.show(self._try())
 
     def _move(self, values: Values) -> None:
         self._moving = True

@@ -16,6 +16,7 @@ function painter(element, box) {
   svg.style.aspectRatio = box.slice(2).join("/");
   // A page has one set of ids, and a clip path in a hidden tab would clip nothing here.
   const scope = Math.random().toString(36).slice(2);
+  let last = null;
   let shown = [];
 
   function say(text) {
@@ -24,7 +25,10 @@ function painter(element, box) {
     notice.textContent = text;
   }
 
-  function paint({ layers, alt, error }) {
+  function paint(frame) {
+    if (frame === last) return; // which leaves any later notice standing
+    last = frame;
+    const { layers, alt, error } = frame;
     say(error);
     if (error) return;
     while (svg.children.length > layers.length) svg.lastChild.remove();

@@ -104,6 +104,8 @@ def test_a_typed_value_is_taken_as_it_is_or_refused(lab):
         expect_picture(page, "p = 0.33333")
         for text, cause in ("1.5", "from 0 to 1, not 1.5"), ("half", "“half” is not"):
             type_over(page, "P(heads)", text)
+            handle(page, "seed").hover()  # frames that arrive must not wipe the message
+            lab.wait_until_quiet()
             expect(page.locator(ALERT)).to_contain_text(cause)
         assert lab.ask("e.values") == {"step": 7, "p": 1 / 3, "seed": 2024}
         handle(page, "seed").press("ArrowLeft")
