@@ -15,7 +15,7 @@ from mclib.inputs.draws import are_events, read_events, read_sample
 from mclib.inputs.numbers import finite_number
 from mclib.numerics import doubts, intervals
 from mclib.numerics.effective_size import LowerBound, effective_size, rhat
-from mclib.numerics.moments import Series, is_constant, skewness
+from mclib.numerics.moments import Series, is_constant, skewness, sorted_quantile
 from mclib.rounding import rounded, rounded_interval
 
 
@@ -161,9 +161,7 @@ def quantile(draws: ArrayLike, q: float, *, independent: bool = False) -> Estima
     doubt = doubts.few_draws(effective_size(x, independent), x.size, independent)
 
     ordered = np.sort(x, axis=None)
-    rank, fraction = divmod(q * (x.size - 1), 1)
-    neighbours = ordered[int(rank) : int(rank) + 2]  # interpolate, as NumPy and R do
-    value = float(neighbours[0] + fraction * (neighbours[-1] - neighbours[0]))
+    value = sorted_quantile(ordered, q)
 
     below = x <= value if value < ordered[-1] else x < value
     ess = effective_size(below, independent)

@@ -13,6 +13,7 @@ from mclib.explore.parts import WIDE_LEFT, beside_table, layout, over_table
 from mclib.explore.samples import LESSON_GAMMA, MOST_DRAWS
 from mclib.inputs.distributions import Distribution, moments, summary
 from mclib.live import Explorer, Panels, controls
+from mclib.numerics.moments import sorted_quantile
 from mclib.plot import style
 from mclib.plot.bins import chance_below, peak, round_up, window
 from mclib.plot.pen import Floats, Pen
@@ -38,8 +39,9 @@ def gamma(m: float = 10_000, seed: float = 32) -> Explorer:
             theta, source = r_rng(seed).gamma(2, 3, m), f"R's first draws for seed {seed}."
         else:
             theta, source = samples.draws_of(exact, m, seed)
-        plot.histogram(theta, exact, label="θ", limits=(0, 30), top=0.2, ax=panels["histogram"])
-        found = theta.mean(), theta.var(ddof=1), np.mean(theta < 5), np.quantile(theta, 0.9)
+        ordered = np.sort(theta)
+        plot.histogram(ordered, exact, label="θ", limits=(0, 30), top=0.2, ax=panels["histogram"])
+        found = theta.mean(), theta.var(ddof=1), np.mean(theta < 5), sorted_quantile(ordered, 0.9)
         rows = dict(zip(names, map(_row, found, truths), strict=True))
         table(panels["table"], rows, source)
         return theta
@@ -76,7 +78,7 @@ def integration(
         below = chance_below(exact, threshold)
         rows = {
             f"P(θ < {format_number(threshold, 12)})": _row(np.mean(ordered < threshold), below),
-            f"{level:g} quantile": _row(np.quantile(ordered, level), exact.ppf(level), spread),
+            f"{level:g} quantile": _row(sorted_quantile(ordered, level), exact.ppf(level), spread),
         }
         table(panels["table"], rows)
         table(panels["note"], {}, source)

@@ -61,7 +61,7 @@ def _logs(log_density: Callable[[float], float], points: Any) -> Any:
 
 
 @lru_cache(maxsize=2)
-def _tabulated(log_density: Callable[[float], float], start: float, _: bytes) -> Distribution:
+def _tabulated(log_density: Callable[[float], float], start: float, _sample: bytes) -> Distribution:
     from scipy.stats import rv_histogram
 
     outwards = np.geomspace(1e-9, 1e9, 450)

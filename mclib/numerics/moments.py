@@ -25,3 +25,10 @@ def skewness(x: Floats, mean: float, sd: float) -> float:
     z = (x - mean).ravel("K")
     z *= 1 / (sd or 1)
     return float(np.einsum("i,i,i", z, z, z)) / z.size
+
+
+def sorted_quantile(ordered: Floats, q: float) -> float:
+    """Go a share q along sorted draws, interpolating between two of them as NumPy and R do."""
+    rank, fraction = divmod(q * (ordered.size - 1), 1)
+    neighbours = ordered[int(rank) : int(rank) + 2]
+    return float(neighbours[0] + fraction * (neighbours[-1] - neighbours[0]))

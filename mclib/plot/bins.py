@@ -23,7 +23,11 @@ class Bins(NamedTuple):
 
     def heights(self, draws: Floats, total: int) -> Floats:
         """Dividing by the `total` keeps draws beyond the edges in the density."""
-        return np.asarray(np.histogram(draws, self.edges)[0] / (total * self.sizes))
+        ordered = in_order(draws)
+        below = np.r_[
+            ordered.searchsorted(self.edges[:-1]), ordered.searchsorted(self.edges[-1], "right")
+        ]
+        return np.asarray(np.diff(below) / (total * self.sizes))
 
     def exact_heights(self, exact: Distribution) -> Floats:
         """What the bars tend to. Unlike the density, this is finite everywhere."""
@@ -37,6 +41,11 @@ class Bins(NamedTuple):
         if self.discrete or not (clear and self.edges[0] < point < self.edges[-1]):
             return self
         return _between(np.sort(np.r_[self.edges, point]))
+
+
+def in_order(draws: Floats) -> Floats:
+    """NumPy's sort takes as long on draws that are already sorted."""
+    return draws if (draws[:-1] <= draws[1:]).all() else np.sort(draws)
 
 
 def choose_bins(

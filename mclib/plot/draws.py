@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from mclib.inputs.distributions import Distribution, summary
 from mclib.inputs.draws import read_draws
 from mclib.inputs.numbers import finite_number
+from mclib.numerics.moments import sorted_quantile
 from mclib.plot import style
-from mclib.plot.bins import Bins, choose_bins, window
+from mclib.plot.bins import Bins, choose_bins, in_order, window
 from mclib.plot.pen import Floats, Pen
 from mclib.plot.scales import Limits, Scale
 from mclib.plot.writing import format_number
@@ -89,7 +90,7 @@ def cumulative(
         raise ValueError(f"level must be between 0 and 1, such as 0.9 for 90%, not {level:g}.")
     draws = read_draws(draws)
     bins, view = choose_bins(draws, exact, limits)
-    draws = np.sort(draws)
+    draws = in_order(draws)
     pen = Pen(ax, color=color)
     pen.scales(
         Scale(label, view, limits is not None, whole=bins.discrete),
@@ -104,7 +105,7 @@ def cumulative(
     else:
         pen.line(x[::3], exact.cdf(x[::3]), style.EXACT, "exact")
 
-    estimate = np.interp(level * (len(draws) - 1), np.arange(len(draws)), draws)
+    estimate = sorted_quantile(draws, level)
     truth = exact.ppf(level)
     pen.line([view[0], max(estimate, truth)], [level, level], style.GUIDE, "_level")
     pen.line([estimate, estimate], [0, level], style.SIMULATED, "_simulated quantile")
