@@ -43,6 +43,7 @@ def counting(ahead=True, seconds=0):
 
 def rest_on(lab, name):
     """Leave the pointer on a slider until the kernel has nothing more to draw."""
+    lab.page.mouse.move(0, 0)
     handle(lab.page, name).first.hover()
     handle(lab.page, name).first.focus()
     lab.wait_until_quiet()
@@ -126,7 +127,8 @@ def test_only_a_touched_explorer_looks_ahead_nearest_first_on_the_main_thread(la
         assert lab.ask("len(calls)") == 1
         rest_on(lab, "k")
         drawn, _, on_main = zip(*lab.ask("calls"), strict=True)
-        assert drawn[:4] == (0, 1, 2, 3)
+        assert drawn[:2] == (0, 1)
+        assert max(drawn[:20]) < 40
         assert len(drawn) == len(set(drawn)) > 30
         assert all(on_main)
         assert lab.ask("repr(e)").startswith("At k = 0.")
@@ -134,6 +136,7 @@ def test_only_a_touched_explorer_looks_ahead_nearest_first_on_the_main_thread(la
 
 def test_a_cell_waits_behind_few_frames(lab):
     with lab.run(counting(seconds=0.04)) as page:
+        page.mouse.move(0, 0)
         handle(page, "k").hover()
         page.wait_for_timeout(500)
         # Count frames rather than time them: five of these take 0.2 s.

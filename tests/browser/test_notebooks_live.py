@@ -49,7 +49,7 @@ def test_the_picture_follows_a_drag_before_release_and_reset_undoes_it(lab):
         _, handle, _ = next(sliders(page))
         handle.hover()
         page.mouse.down()
-        page.mouse.move(1200, handle.bounding_box()["y"], steps=10)
+        page.mouse.move(1090, handle.bounding_box()["y"], steps=10)
         expect_picture(page, "h = 100,")
         page.mouse.up()
         page.get_by_role("button", name="Reset").click()
