@@ -155,7 +155,14 @@ export function viewer(element, box, fields, ask) {
       .sort((a, b) => a.distance - b.distance);
   }
 
-  return { refresh, receive, lookAlong, say };
+  /** JupyterLab holds on to a view after its cell has run again, so let go of what is large. */
+  function close() {
+    ahead = null;
+    frames.clear();
+    svg.replaceChildren();
+  }
+
+  return { refresh, receive, lookAlong, say, close };
 }
 
 const placeOf = (field) => field.stops().indexOf(field.text());
@@ -284,7 +291,7 @@ async function render({ model, el, signal }) {
     widget.on("change:index change:_options_labels change:value comm_live_update", follow);
     signal.addEventListener("abort", () => widget.off(null, follow));
   });
-  signal.addEventListener("abort", () => touch(null));
+  signal.addEventListener("abort", view.close);
 
   // The controls can be reached only once this view has its place beside them.
   const placed = new ResizeObserver(() => {
