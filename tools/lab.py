@@ -10,9 +10,10 @@ import tempfile
 import time
 from ast import literal_eval
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.request import urlopen
 
 import nbformat
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
@@ -175,8 +176,10 @@ def room(handle: Locator) -> dict[str, float]:
 def _wait_for_details(server: subprocess.Popen[bytes], home: Path) -> dict[str, Any]:
     deadline = time.monotonic() + 120
     while server.poll() is None and time.monotonic() < deadline:
-        # The server writes this page after the file of details, so those are complete by then.
-        if any(home.glob("jpserver-*-open.html")):
-            return json.loads(next(home.glob("jpserver-*.json")).read_text())
+        for file in home.glob("jpserver-*.json"):
+            with suppress(OSError, ValueError):  # the file appears before the server listens
+                details = json.loads(file.read_text())
+                urlopen(f"{details['url']}api", timeout=30).close()
+                return details
         time.sleep(0.1)
     raise RuntimeError("JupyterLab did not start.")
