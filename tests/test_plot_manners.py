@@ -15,7 +15,8 @@ from scipy import stats
 from mclib import MarkovChain, plot
 from mclib.plot.pen import marks
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:matplotlib")
+# Matplotlib 3.10 calls pyparsing by names that it has deprecated.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")
 
 X = np.random.default_rng(1).gamma(2, 3, 500)
 GAMMA = stats.gamma(2, scale=3)
