@@ -15,6 +15,7 @@ from mclib.live import Layout, controls
 from mclib.live.layout import MARGINS, NO_MARGINS, Margins
 from mclib.markov import MarkovChain
 from mclib.plot.scales import LONGEST_NAME
+from mclib.plot.states import MOST_NUMBERED
 
 LAST_STEP = 100
 WIDE_LEFT = 4.6, 3.4
@@ -70,5 +71,5 @@ def room_for_names(states: States) -> tuple[Margins, Margins]:
     """Margins for a panel with the states along both axes, and for one with them along x."""
     letters = min(max(len(str(state)) for state in states), LONGEST_NAME)
     bottom = MARGINS[1] + 0.048 * letters * (letters > 2 and letters * len(states) > 22)
-    top = MARGINS[3] if len(states) > 12 else 0.1  # only a heatmap without numbers has a key
+    top = MARGINS[3] if len(states) > MOST_NUMBERED else 0.1  # a larger heatmap has a key
     return (0.45 + 0.08 * letters, bottom, 0.15, top), (MARGINS[0], bottom, 0.15, MARGINS[3])

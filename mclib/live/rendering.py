@@ -19,7 +19,7 @@ _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 
 
 class _Brief(RendererSVG):
-    """Writes the same picture in about a third of the text."""
+    """Writes the same picture with fewer digits and fewer elements."""
 
     def open_group(self, s: str, gid: object = None) -> None:
         pass
