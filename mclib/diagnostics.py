@@ -1,13 +1,14 @@
 """Measures of how well a simulation is doing."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from mclib.arrays import Floats, Mask
 from mclib.inputs.draws import read_draws
 from mclib.inputs.numbers import whole_number
 
 
-def autocorrelation(path: ArrayLike, lags: int = 20) -> NDArray[np.float64]:
+def autocorrelation(path: ArrayLike, lags: int = 20) -> Floats:
     """Return the correlation between values that are 0, 1, ..., `lags` steps apart.
 
     >>> autocorrelation([1, -1, 1, -1], lags=2)
@@ -23,7 +24,7 @@ def autocorrelation(path: ArrayLike, lags: int = 20) -> NDArray[np.float64]:
     return np.asarray(products / products[0])
 
 
-def covers(estimates: ArrayLike, errors: ArrayLike, truth: float) -> NDArray[np.bool_]:
+def covers(estimates: ArrayLike, errors: ArrayLike, truth: float) -> Mask:
     """Say which intervals, estimate ± 2 errors, hold the truth. Their share is the coverage.
 
     >>> covers([0.5, 3.0], [1, 1], truth=0)
@@ -32,7 +33,7 @@ def covers(estimates: ArrayLike, errors: ArrayLike, truth: float) -> NDArray[np.
     return np.asarray(np.abs(np.subtract(estimates, truth)) <= 2 * np.asarray(errors))
 
 
-def total_variation(p: ArrayLike, q: ArrayLike) -> NDArray[np.float64]:
+def total_variation(p: ArrayLike, q: ArrayLike) -> Floats:
     """Return the share of probability that must move to turn `p`, or each row of it, into `q`.
 
     >>> total_variation([[1, 0], [0.75, 0.25]], [0.5, 0.5])

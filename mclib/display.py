@@ -2,9 +2,7 @@
 
 from html import escape
 
-import numpy as np
-from numpy.typing import NDArray
-
+from mclib.arrays import Floats
 from mclib.inputs.labels import States
 
 _MAX_SHOWN = 12  # larger chains show only their corners
@@ -12,14 +10,14 @@ _CORNER = 4
 _MAX_LABEL = 24
 
 
-def as_text(Q: NDArray[np.float64], states: States) -> str:
+def as_text(Q: Floats, states: States) -> str:
     cells = _cells(Q, states)
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = ["  ".join(map(str.rjust, row, widths)) for row in cells]
     return "\n".join([_title(states), *lines])
 
 
-def as_html(Q: NDArray[np.float64], states: States) -> str:
+def as_html(Q: Floats, states: States) -> str:
     def heading(label: str, scope: str) -> str:
         # MathJax would typeset a label such as $5-$10, but it never looks inside <code>.
         return f'<th scope="{scope}"><code>{escape(label)}</code></th>'
@@ -40,7 +38,7 @@ def _title(states: States) -> str:
     return f"Markov chain with {len(states):,} state{'s' * (len(states) > 1)}"
 
 
-def _cells(Q: NDArray[np.float64], states: States) -> list[list[str]]:
+def _cells(Q: Floats, states: States) -> list[list[str]]:
     k = len(states)
     shown: list[int | None] = [*range(k)]
     if k > _MAX_SHOWN:

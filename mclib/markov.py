@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mclib import display
+from mclib.arrays import Floats, Integers, Mask
 from mclib.inputs.labels import (
     MAX_STATES,
     States,
@@ -46,7 +47,7 @@ class MarkovChain:
         normalize: Divide each row by its sum, for counts or percentages.
     """
 
-    counts: NDArray[np.intp] | None = None  # for a fitted chain: steps from row to column
+    counts: Integers | None = None  # for a fitted chain: steps from row to column
 
     def __init__(
         self, Q: Any, states: Iterable[Hashable] | None = None, normalize: bool = False
@@ -90,7 +91,7 @@ class MarkovChain:
         return chain
 
     @property
-    def Q(self) -> NDArray[np.float64]:
+    def Q(self) -> Floats:
         """The transition matrix, read-only."""
         view = self._Q.view()
         view.flags.writeable = False
@@ -130,7 +131,7 @@ class MarkovChain:
             )
         return structure.period(self._Q)
 
-    def power(self, h: float) -> NDArray[np.float64]:
+    def power(self, h: float) -> Floats:
         """Return Q^h = Q @ Q @ ... @ Q, the probabilities of moving in exactly h steps.
 
         >>> weather = MarkovChain([[0.9, 0.1], [0.3, 0.7]], states=["sun", "rain"])
@@ -140,7 +141,7 @@ class MarkovChain:
         """
         return algebra.advance(np.eye(len(self._Q)), self._Q, whole_number(h, "h"))
 
-    def distribution(self, start: Any, h: float) -> NDArray[np.float64]:
+    def distribution(self, start: Any, h: float) -> Floats:
         """Return start @ Q^h, the probability of each state h steps after `start`.
 
         >>> weather = MarkovChain([[0.9, 0.1], [0.3, 0.7]], states=["sun", "rain"])
@@ -172,7 +173,7 @@ class MarkovChain:
             raise ValueError(f"path must be a list of one or more states, not {brief(path)}.")
         return math.prod((self._Q.item(step) for step in pairwise(visited)), start=1.0)
 
-    def stationary(self) -> NDArray[np.float64]:
+    def stationary(self) -> Floats:
         """Return the distribution pi that a step leaves unchanged: pi @ Q = pi.
 
         >>> weather = MarkovChain([[0.9, 0.1], [0.3, 0.7]], states=["sun", "rain"])
@@ -193,7 +194,7 @@ class MarkovChain:
             )
         return self.stationary_distributions().ravel()
 
-    def stationary_distributions(self) -> NDArray[np.float64]:
+    def stationary_distributions(self) -> Floats:
         """Return a row for each closed class. Every stationary distribution is a mix of them.
 
         >>> MarkovChain([[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]]).stationary_distributions()
@@ -205,7 +206,7 @@ class MarkovChain:
             row[members] = algebra.stationary_distribution(self._Q[np.ix_(members, members)])
         return rows
 
-    def hitting_probability(self, target: Any) -> NDArray[np.float64]:
+    def hitting_probability(self, target: Any) -> Floats:
         """Return the chance, from each state, of ever being at `target`: a state or a list of them.
 
         It is 1 at the target. Elsewhere, split by the first step: p[i] = sum(Q[i, j] * p[j]).
@@ -219,7 +220,7 @@ class MarkovChain:
         p[possible] = algebra.total_before_leaving(self._Q, possible, gain=self._Q @ p)
         return p.clip(max=1)
 
-    def hitting_time(self, target: Any) -> NDArray[np.float64]:
+    def hitting_time(self, target: Any) -> Floats:
         """Return the mean number of steps, from each state, until the chain is at `target`.
 
         It is 0 at the target, and infinite where the target may never come. Elsewhere, split by
@@ -249,7 +250,7 @@ class MarkovChain:
         rng = as_generator(rng)
         rows = self._r_rows if isinstance(rng, RGenerator) else self._numpy_rows
 
-        def walk(state: int, uniforms: NDArray[np.float64]) -> NDArray[np.intp]:
+        def walk(state: int, uniforms: Floats) -> Integers:
             path = []
             for u in uniforms.tolist():
                 # Go to the first state at which the row's running total reaches u.
@@ -271,18 +272,18 @@ class MarkovChain:
         return display.as_html(self._Q, self._states)
 
     @cached_property
-    def _classes(self) -> list[NDArray[np.intp]]:
+    def _classes(self) -> list[Integers]:
         return structure.communicating_classes(self._Q)
 
     @cached_property
-    def _closed_classes(self) -> list[NDArray[np.intp]]:
+    def _closed_classes(self) -> list[Integers]:
         return [members for members in self._classes if structure.is_closed(self._Q, members)]
 
-    def _marked(self, target: Any) -> NDArray[np.bool_]:
+    def _marked(self, target: Any) -> Mask:
         one = is_state(target, self._states) or isinstance(target, str) or not np.iterable(target)
         if not (places := positions([target] if one else target, self._states)):
             raise ValueError("target is empty. Name one state, or a list of them.")
         return np.isin(np.arange(len(self._Q)), places)
 
-    def _describe(self, classes: list[NDArray[np.intp]]) -> str:
+    def _describe(self, classes: list[Integers]) -> str:
         return listing([f"[{named(self._states[i] for i in members)}]" for members in classes])

@@ -1,8 +1,8 @@
 """Markov chains on the real line: the random walk and AR(1)."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mclib.arrays import Floats
 from mclib.inputs.numbers import MAX_STEPS, finite_number, whole_number
 from mclib.inputs.randomness import Randomness, as_generator
 from mclib.numerics import long_runs
@@ -10,7 +10,7 @@ from mclib.numerics import long_runs
 _SHORT_RUN = 1_500  # values; those after them come from the same rule, in a quicker form
 
 
-def ar1(n: float, phi: float, start: float = 0.0, rng: Randomness = None) -> NDArray[np.float64]:
+def ar1(n: float, phi: float, start: float = 0.0, rng: Randomness = None) -> Floats:
     """Simulate n values of x[t] = phi * x[t - 1] + N(0, 1), the first being `start`.
 
     With phi = 0.5, a start at 100 fades by half at each step, give or take the noise:

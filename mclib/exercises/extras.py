@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
+from mclib.arrays import Floats
 from mclib.exercises.functions import Function
 from mclib.exercises.judge import Between, Exercise, Numbers
 from mclib.exercises.lesson33 import NO_START, ONE_TOO_LONG, PATH_MEASURES, chances, shares_of
-from mclib.exercises.reading import Floats
 from mclib.markov import MarkovChain
 
 _OTHER_START = "That is for another start. The states begin at 0."

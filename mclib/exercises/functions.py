@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mclib.arrays import Floats
 from mclib.exercises.feedback import Feedback
 from mclib.exercises.judge import written
-from mclib.exercises.reading import Floats
 from mclib.inputs.numbers import brief
 
 _ALLOWED_ERRORS = 4.5  # wider than for one number, since a function faces dozens of comparisons

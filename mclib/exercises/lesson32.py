@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator
 from scipy import integrate, stats
 
+from mclib.arrays import Floats
 from mclib.exercises.functions import Function
 from mclib.exercises.judge import Exercise, Letters, Numbers
-from mclib.exercises.reading import Floats
 
 M = 10_000  # the number of draws that these exercises ask for
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy import special, stats
 
+from mclib.arrays import Floats
 from mclib.exercises.functions import Function
 from mclib.exercises.judge import TRANSPOSED, Exercise, Letters, Numbers
 from mclib.exercises.lesson32 import M_FOR_ROOT_M, VARIANCE_FOR_SD, share
-from mclib.exercises.reading import Floats
 from mclib.markov import MarkovChain
 from mclib.processes import ar1
 

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mclib.arrays import Floats
 from mclib.estimates import Estimate
 from mclib.inputs.numbers import read_number
 from mclib.inputs.tables import read_table
 from mclib.markov import MarkovChain
-
-Floats = NDArray[np.float64]
 
 
 class UnreadableError(Exception):

@@ -11,6 +11,7 @@ from scipy import stats
 from scipy.special import ndtr
 
 from mclib import estimates, plot
+from mclib.arrays import Floats
 from mclib.explore.parts import (
     WIDE_LEFT,
     checked_chain,
@@ -30,7 +31,6 @@ from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
 from mclib.numerics.effective_size import LowerBound
 from mclib.plot.bins import peak, window
-from mclib.plot.pen import Floats
 from mclib.plot.table import table
 from mclib.plot.writing import format_number, format_probability
 from mclib.rounding import rounded

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import stats
 
 from mclib import estimates, plot
+from mclib.arrays import Floats
 from mclib.explore import samples
 from mclib.explore.parts import WIDE_LEFT, beside_table, layout, over_table
 from mclib.explore.samples import LESSON_GAMMA, MOST_DRAWS
@@ -16,7 +17,7 @@ from mclib.live import Explorer, Panels, controls
 from mclib.numerics.moments import sorted_quantile
 from mclib.plot import style
 from mclib.plot.bins import chance_below, peak, round_up, window
-from mclib.plot.pen import Floats, Pen
+from mclib.plot.pen import Pen
 from mclib.plot.scales import headroom
 from mclib.plot.table import table
 from mclib.plot.writing import format_number

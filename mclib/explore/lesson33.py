@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mclib import plot, processes
+from mclib.arrays import Floats
 from mclib.diagnostics import total_variation
 from mclib.explore import samples
 from mclib.explore.parts import (
@@ -27,7 +28,6 @@ from mclib.live import Explorer, Panels, controls
 from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
 from mclib.plot.bins import round_up
-from mclib.plot.pen import Floats
 from mclib.plot.scales import headroom
 from mclib.plot.table import table
 from mclib.plot.writing import format_number

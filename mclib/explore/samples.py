@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy import stats
 
+from mclib.arrays import Floats
 from mclib.inputs.distributions import Distribution
-from mclib.plot.pen import Floats
 from mclib.rstream import r_rng
 
 LESSON_GAMMA, LESSON_SEED = stats.gamma(2, scale=3), 32

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+import scipy
 
 Distribution: TypeAlias = Any  # SciPy exports no type for one
 
@@ -62,8 +63,6 @@ def _logs(log_density: Callable[[float], float], points: Any) -> Any:
 
 @lru_cache(maxsize=2)
 def _tabulated(log_density: Callable[[float], float], start: float, _sample: bytes) -> Distribution:
-    from scipy.stats import rv_histogram
-
     outwards = np.geomspace(1e-9, 1e9, 450)
     x = first = start + np.r_[-outwards[::-1], outwards]
     with np.errstate(all="ignore"):
@@ -81,7 +80,7 @@ def _tabulated(log_density: Callable[[float], float], start: float, _sample: byt
             quantiles = np.interp(np.linspace(0, masses.sum(), 250), np.r_[0, masses.cumsum()], x)
             x = np.unique(np.r_[np.linspace(low, top, 250), quantiles, first])
             x = x[(low <= x) & (x <= top)]
-    return rv_histogram((masses, edges), density=False)
+    return scipy.stats.rv_histogram((masses, edges), density=False)
 
 
 @lru_cache(maxsize=16)

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from mclib.arrays import Floats, Mask
 from mclib.inputs.numbers import brief, is_number
 
 _SMALLEST, _LARGEST = 1e-140, 1e140  # so that a sum of squares fits in a float
 
 
-def read_draws(values: ArrayLike, name: str = "draws", chains: bool = False) -> NDArray[np.float64]:
+def read_draws(values: ArrayLike, name: str = "draws", chains: bool = False) -> Floats:
     """Return a finite, non-empty float64 array, flat unless it may hold several `chains`.
 
     Float64 input is not copied.
@@ -23,7 +24,7 @@ def read_draws(values: ArrayLike, name: str = "draws", chains: bool = False) -> 
     return x
 
 
-def read_sample(values: ArrayLike, independent: bool) -> NDArray[np.float64]:
+def read_sample(values: ArrayLike, independent: bool) -> Floats:
     """Read draws that are enough for an estimate, and of a size that can be squared."""
     x = read_draws(values, chains=True)
     _check_count(x.shape[-1], independent)
@@ -36,7 +37,7 @@ def read_sample(values: ArrayLike, independent: bool) -> NDArray[np.float64]:
     return x
 
 
-def read_events(values: ArrayLike, independent: bool) -> NDArray[np.bool_]:
+def read_events(values: ArrayLike, independent: bool) -> Mask:
     """Read True and False, or 1 and 0, that are enough for an estimate."""
     x = _numbers(values, "events")
     _check_count(x.shape[-1], independent)

@@ -10,7 +10,8 @@ from numbers import Real
 from typing import Any, TypeGuard
 
 import numpy as np
-from numpy.typing import NDArray
+
+from mclib.arrays import Floats
 
 # 800 MB of 8-byte numbers, which a 2 GB Binder kernel survives.
 MAX_STEPS = 100_000_000
@@ -57,7 +58,7 @@ def is_number(value: object) -> bool:
     return isinstance(value, Real | Decimal | np.bool_)
 
 
-def as_amounts(entries: Any, names: Sequence[object], place: str) -> NDArray[np.float64]:
+def as_amounts(entries: Any, names: Sequence[object], place: str) -> Floats:
     """Return probabilities or counts as new floats. A wrong one is called `place` and its name."""
     if type(entries) is np.ndarray and entries.ndim == 1 and entries.dtype.kind in "biuf":
         amounts = entries.astype(np.float64)

@@ -6,16 +6,14 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mclib.arrays import Integers
 from mclib.inputs import labels as names
 from mclib.inputs.labels import MAX_STATES, States, as_states, is_hashable, key, named
 from mclib.inputs.numbers import brief
 
 
-def count_transitions(
-    observed: Any, labels: Iterable[Hashable] | None
-) -> tuple[NDArray[np.intp], States]:
+def count_transitions(observed: Any, labels: Iterable[Hashable] | None) -> tuple[Integers, States]:
     """Return how often each state was followed by each other, and the states."""
     values = _joined(observed)
     distinct = dict.fromkeys(values)

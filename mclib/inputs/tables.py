@@ -8,13 +8,12 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mclib.arrays import Floats
 from mclib.inputs import labels as names
 from mclib.inputs.labels import States, as_states, is_state, named, positions
 from mclib.inputs.numbers import as_amounts, brief
 
-Floats: TypeAlias = NDArray[np.float64]
 Labels: TypeAlias = Iterable[Hashable] | None
 
 SUM_TOLERANCE = 1e-6  # passes R's seven printed digits, and float32 values

@@ -8,8 +8,8 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-from numpy.typing import NDArray
 
+from mclib.arrays import Floats
 from mclib.inputs.labels import States
 from mclib.inputs.numbers import read_number
 from mclib.inputs.tables import SUM_TOLERANCE
@@ -25,7 +25,7 @@ class Grid:
     beside the notebook: one line for each table, from its first keystroke until Reset.
     """
 
-    def __init__(self, Q: NDArray[np.float64], states: States) -> None:
+    def __init__(self, Q: Floats, states: States) -> None:
         self.states, self._file = states, Path(KEPT).absolute()
         self._opening = [[_as_text(p) for p in row] for row in Q.tolist()]
         self._line = ""  # the one in the file that the next keystroke replaces

@@ -3,12 +3,9 @@
 Nothing here subtracts one probability from another, so the tiny ones keep their digits.
 """
 
-from typing import TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+from mclib.arrays import Floats, Mask
 
 # Underflow loses amounts near 1e-308, which cannot matter beside flows as large as this.
 _SAFE_FLOW = 1e-280
@@ -70,7 +67,7 @@ def _stationary_in_logs(Q: Floats) -> Floats:
     return pi
 
 
-def total_before_leaving(Q: Floats, inside: NDArray[np.bool_], gain: Floats) -> Floats:
+def total_before_leaving(Q: Floats, inside: Mask, gain: Floats) -> Floats:
     """Solve x = gain + Q x on the states `inside`, where x is 0 outside, by the same elimination.
 
     Every state inside must be able to leave.

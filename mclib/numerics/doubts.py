@@ -4,7 +4,8 @@ The limits were chosen by simulation, so that few runs miss the true value witho
 """
 
 import numpy as np
-from numpy.typing import NDArray
+
+from mclib.arrays import Mask
 
 _CURE = "For independent draws, pass independent=True"
 _EXTREME = "a few extreme draws decide it"
@@ -41,7 +42,7 @@ def heavy_tails(kurtosis: float, ess: float) -> str:
     return _EXTREME if kurtosis**2 > max(30, ess / 2) else ""
 
 
-def few_visits(events: NDArray[np.bool_], ess: float, independent: bool) -> str:
+def few_visits(events: Mask, ess: float, independent: bool) -> str:
     """Doubt a chain whose hits, or misses, come in a few bursts: longer ones may be unseen."""
     if independent:
         return ""

@@ -1,13 +1,12 @@
-"""95% intervals: value ± 2 se where that is accurate, and a more careful one where it is not.
-
-SciPy is slow to load, so it is imported only where it is used.
-"""
+"""95% intervals: value ± 2 se where that is accurate, and a more careful one where it is not."""
 
 import math
 from bisect import bisect
 from typing import TypeAlias
 
-from mclib.numerics.moments import Floats
+import scipy
+
+from mclib.arrays import Floats
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -43,10 +42,8 @@ def for_probability(value: float, se: float, ess: float) -> Interval:
     if min(hits, misses) >= _FEW_HITS:
         return two_se(value, se)
 
-    from scipy.special import betaincinv
-
-    low = float(betaincinv(hits, misses + 1, _TAIL)) if hits else 0.0
-    high = float(betaincinv(hits + 1, misses, 1 - _TAIL)) if misses else 1.0
+    low = float(scipy.special.betaincinv(hits, misses + 1, _TAIL)) if hits else 0.0
+    high = float(scipy.special.betaincinv(hits + 1, misses, 1 - _TAIL)) if misses else 1.0
     return low, high
 
 
@@ -67,11 +64,10 @@ def for_quantile(value: float, ordered: Floats, q: float, ess: float) -> tuple[f
 
 def _bracketing_ranks(q: float, m: int, ess: float) -> tuple[int, int]:
     """Find the sorted draws surely below and surely above the quantile: -1 or m if none is."""
-    from scipy.special import betainc
 
     def chance_above(rank: int) -> float:
         # The probability below a sorted draw has a Beta law, whatever the draws' own law.
-        return 1 - float(betainc((rank + 1) * ess / m, (m - rank) * ess / m, q))
+        return 1 - float(scipy.special.betainc((rank + 1) * ess / m, (m - rank) * ess / m, q))
 
     ranks = range(m)
     return bisect(ranks, _TAIL, key=chance_above) - 1, bisect(ranks, 1 - _TAIL, key=chance_above)
@@ -79,10 +75,8 @@ def _bracketing_ranks(q: float, m: int, ess: float) -> tuple[int, int]:
 
 def _reach(ess: float, skew: float, independent: bool) -> tuple[float, float]:
     """Return how many standard errors an interval needs below and above an average."""
-    from scipy.special import stdtrit
-
     ess = max(ess, 5)  # below this the terms explode, and the estimate is marked anyway
-    t = float(stdtrit(ess - 1, 1 - _TAIL))
+    t = float(scipy.special.stdtrit(ess - 1, 1 - _TAIL))
     # Small samples understate their skewness. So does a chain, which lingers in its long tail.
     skew *= (1 + 10 / ess) * (1 if independent else 2)
     shift = skew * (2 * t**2 + 1) / (6 * math.sqrt(ess))  # Cornish and Fisher's first term

@@ -1,7 +1,7 @@
 """What makes long simulations quick. The plain loops in markov.py and processes.py define them.
 
-Each step waits for the one before, which suits neither Python nor NumPy. So where a chain is
-simple enough, runs of steps are looked up in a table. The path is the same either way.
+Each step waits for the one before, which suits neither Python nor NumPy. But two steps in a row
+are also one step of a chain. So find every second state first, then fill in those between.
 """
 
 from array import array
@@ -11,22 +11,19 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from mclib.arrays import Floats, Integers
 from mclib.inputs.randomness import Generator
 from mclib.rstream import choice_intervals
 
-Floats: TypeAlias = NDArray[np.float64]
-Positions: TypeAlias = NDArray[np.intp]
 # From a state and some uniforms to the states that follow it, one for each uniform.
-Walker: TypeAlias = Callable[[int, Floats], Positions]
+Walker: TypeAlias = Callable[[int, Floats], Integers]
 
 # These sizes were chosen by timing, and none of them affects the path.
 _CHUNK = 2**17  # steps at a time: few enough to stay in the processor's cache
-_SHORT_RUN = 2_000  # steps
+_SHORT_RUN = 500  # steps
 _SHORT_ROW = 100  # possible steps; lists are quicker to search, but arrays take less room
-_MAX_LETTERS = 128  # a letter must fit in a byte
-_MAX_WALKS = 2**16  # rows in the table of walks, unless words have only one letter
-_BLOCK = 32  # words in a block
-_FEW_STATES = 32  # above this, trying every start state costs more than a Python loop
+_MOST_MOVES = 128  # a move must fit in a byte
+_FEW_STATES = 32  # above this, moving every state costs more than a Python loop
 
 
 class Rows(dict[int, tuple[Sequence[int], Sequence[float]]]):
@@ -39,13 +36,7 @@ class Rows(dict[int, tuple[Sequence[int], Sequence[float]]]):
         self.Q, self._in_r_order = Q, in_r_order
 
     def __missing__(self, state: int) -> tuple[Sequence[int], Sequence[float]]:
-        p = self.Q[state]
-        if self._in_r_order:
-            targets, totals = choice_intervals(p)
-        else:
-            targets = (p > 0).nonzero()[0]
-            totals = np.minimum(p[targets].cumsum(), 1)
-            totals[-1] = 1  # a total that rounded to just under 1 would leave some uniforms out
+        targets, totals = choice_intervals(self.Q[state], self._in_r_order)
         if len(targets) <= _SHORT_ROW:
             self[state] = targets.tolist(), totals.tolist()
         else:
@@ -68,79 +59,47 @@ def run(walk: Walker, state: int, n: int, rng: Generator, labels: NDArray[Any]) 
 def table_walker(rows: Rows, n: int) -> Walker | None:
     """Walk by table, or return None if n steps would not repay the making of the table.
 
-    The totals of all rows together cut (0, 1) into intervals, the "letters". Whatever the state,
-    a uniform's letter settles the step, so a "word" of several letters settles several steps.
+    The totals of all rows together cut (0, 1) into intervals. Each interval is a move: wherever
+    in it a uniform falls, it sends each state to the same next one.
     """
     k = len(rows.Q)
-    if n < max(_SHORT_RUN, k * k):
+    if n < max(4 * _SHORT_RUN, k * k):
         return None
     cuts: set[float] = set()
     for state in range(k):
         cuts.update(rows[state][1])
-        if len(cuts) > _MAX_LETTERS:
+        if len(cuts) > _MOST_MOVES:
             return None
-    bounds = np.array(sorted(cuts))
-    step = np.array([np.take(rows[i][0], np.searchsorted(rows[i][1], bounds)) for i in range(k)])
-    room = min(n // 16, _MAX_WALKS)
-    length = max((size for size in range(2, 9) if k * len(bounds) ** size <= room), default=1)
-    walks = _all_walks(step, length)
-    ends = walks[:, -1].copy()
+    bounds = sorted(cuts)
+    columns = [np.take(rows[i][0], np.searchsorted(rows[i][1], bounds)) for i in range(k)]
+    table = np.column_stack(columns)
 
-    def walk(state: int, uniforms: Floats) -> Positions:
-        words = k * _spell(uniforms, bounds, length)
-        words += _starts(words, ends, k, state)
-        return walks.take(words, axis=0).ravel()[: len(uniforms)]
+    def walk(state: int, uniforms: Floats) -> Integers:
+        moves = np.zeros(len(uniforms), dtype=np.uint8)
+        for bound in bounds[:-1]:  # with so few, comparing with all is quicker than searching
+            moves += (uniforms > bound).view(np.uint8)
+        path = np.full(len(moves) + 1, state)
+        _follow(table, moves.astype(np.intp), path)
+        return path[1:]
 
     return walk
 
 
-def _all_walks(step: Positions, length: int) -> Positions:
-    """From step[state, letter], list the states that each word visits, in row k * word + state."""
-    k, letters = step.shape
-    walks = np.empty((letters**length, k, length), dtype=np.intp)
-    reached = np.arange(k)[np.newaxis]  # by each word of t letters, from each state
-    for t in range(length):
-        reached = step[reached].swapaxes(1, 2).reshape(-1, k)
-        walks[:, :, t] = reached.repeat(len(walks) // len(reached), axis=0)
-    return walks.reshape(-1, length)
-
-
-def _spell(uniforms: Floats, bounds: Floats, length: int) -> Positions:
-    """Number each word by reading its letters as digits. Pad the text to whole blocks."""
-    text = np.zeros(len(uniforms) + -len(uniforms) % (length * _BLOCK), dtype=np.uint8)
-    for bound in bounds[:-1]:  # with so few bounds, comparing with all is quicker than searching
-        text[: len(uniforms)] += (uniforms > bound).view(np.uint8)
-    words = text[::length].astype(np.intp)
-    for t in range(1, length):
-        words *= len(bounds)
-        words += text[t::length]
-    return words
-
-
-def _starts(words: Positions, ends: Positions, k: int, state: int) -> Positions:
-    """Do what `_starts_in_turn` does, on all blocks of words side by side.
-
-    Run every block from every state to see where it would end. A block then acts as one long
-    word, so a short loop finds where each really starts. Run the blocks again from there.
-    """
-    if k > _FEW_STATES:
-        return _starts_in_turn(words, ends, state)
-    columns = words.reshape(-1, _BLOCK).T.copy()
-    reached = np.arange(k)[:, np.newaxis]
-    for column in columns:
-        reached = ends.take(column + reached)
-    starts = np.empty_like(columns)
-    starts[0] = _starts_in_turn(k * np.arange(columns.shape[1]), reached.T.ravel(), state)
-    for t in range(1, _BLOCK):
-        starts[t] = ends.take(columns[t - 1] + starts[t - 1])
-    return starts.T.ravel()
-
-
-def _starts_in_turn(words: Positions, ends: Positions, state: int) -> Positions:
-    """Return the state at which each word starts, given that it ends at ends[word + state]."""
-    end_of = ends.data
-    starts = [state] + [state := end_of[word + state] for word in words[:-1].data]
-    return np.fromiter(starts, dtype=np.intp, count=len(starts))
+def _follow(table: Integers, moves: Integers, path: Integers) -> None:
+    """Fill in the states after path[0], where each move leads to table[move, state]."""
+    count, k = table.shape
+    first, second = moves[:-1:2], moves[1::2]
+    if count * count * k < len(first):  # list every possible pair
+        pairs, doubled = first + count * second, table[:, table].reshape(-1, k)
+    elif k <= _FEW_STATES and len(moves) > _SHORT_RUN:  # list those that occur
+        pairs = np.arange(len(first))
+        doubled = table.take(table.take(first, axis=0) + k * second[:, np.newaxis])
+    else:
+        goes, state = table.ravel().data, int(path[0])
+        path[1:] = [state := goes[row + state] for row in (k * moves).data]
+        return
+    _follow(doubled, pairs, path[::2])
+    path[1::2] = table.take(k * moves[::2] + path[:-1:2])
 
 
 def continue_ar1(path: Floats, phi: float, rng: Generator) -> None:
@@ -156,11 +115,7 @@ def continue_ar1(path: Floats, phi: float, rng: Generator) -> None:
 
 
 def _accumulate(x: Floats, phi: float) -> None:
-    """Do `x[t] += phi * x[t - 1]` for t = 1, 2, ... in turn, without a Python loop.
-
-    Every second value of an AR(1) chain is itself an AR(1) chain, with coefficient phi².
-    Solve that one, then fill in the values between.
-    """
+    """Do `x[t] += phi * x[t - 1]` in turn. Every second value is an AR(1) chain with phi²."""
     if len(x) > 1:
         odd = phi * x[:-1:2]
         odd += x[1::2]

@@ -4,10 +4,10 @@ import math
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Series: TypeAlias = Floats | NDArray[np.bool_]
+from mclib.arrays import Floats, Mask
+
+Series: TypeAlias = Floats | Mask
 
 
 def is_constant(series: Series) -> bool:

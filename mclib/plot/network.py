@@ -8,10 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from mclib.arrays import Floats, Mask
 from mclib.inputs.labels import position
 from mclib.markov import MarkovChain
 from mclib.plot import style
-from mclib.plot.pen import Floats, Pen
+from mclib.plot.pen import Pen
 from mclib.plot.writing import LETTER_WIDTH, format_probability, shorten
 
 Points = NDArray[np.complex128]
@@ -98,7 +99,7 @@ def _route(start: complex, end: complex, radius: float, two_way: bool, swerve: b
     return np.asarray((1 - _ALONG) ** 2 * tail + 2 * _ALONG * (1 - _ALONG) * bend + _ALONG**2 * tip)
 
 
-def _label_spots(curves: Points, short: NDArray[np.bool_]) -> Points:
+def _label_spots(curves: Points, short: Mask) -> Points:
     """Put labels beside short arrows, and on the others wherever they are least crowded."""
     middles = curves[:, _MIDDLE]
     left = 1j * (curves[:, _MIDDLE + 1] - curves[:, _MIDDLE - 1])

@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from mclib import diagnostics
+from mclib.arrays import Floats
 from mclib.inputs.draws import read_draws
 from mclib.plot import style
-from mclib.plot.pen import Floats, Pen
+from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, Scale
 from mclib.plot.writing import format_number
 

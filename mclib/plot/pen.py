@@ -20,16 +20,15 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch, StepPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from mclib.arrays import Floats
 from mclib.plot import style
 from mclib.plot.figure import new_axes
-from mclib.plot.labels import Labels
 from mclib.plot.scales import Limits, Scale
+from mclib.plot.strings import Labels
 from mclib.plot.style import Style
 from mclib.plot.writing import LETTER_WIDTH
-
-Floats = NDArray[np.float64]
 
 # Everything that a pen made or set up. For an axis or key, the value settles how it looks.
 made: WeakKeyDictionary[Artist, Any] = WeakKeyDictionary()

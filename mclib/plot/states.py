@@ -9,12 +9,13 @@ from matplotlib.collections import QuadMesh
 from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike
 
+from mclib.arrays import Floats
 from mclib.inputs.draws import read_draws
 from mclib.inputs.labels import States, as_states, is_state, positions
 from mclib.inputs.tables import SUM_TOLERANCE, read_table, read_vector
 from mclib.markov import MarkovChain
 from mclib.plot import style
-from mclib.plot.pen import Floats, Pen
+from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, Scale
 from mclib.plot.writing import LETTER_WIDTH, format_number, format_probability
 

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from itertools import repeat
 from math import log, sqrt
 
+import scipy
+
 from mclib.rstream.stream import Stream
 
 _LARGEST_R_INTEGER = 2**31 - 1
@@ -130,10 +132,9 @@ def _upper_quantiles(stream: Stream, n: int, p: float) -> Iterator[int]:
     For p near 1, R 4.2 now and then returns n by mistake. R 4.6 does not, and nor does this.
     Above n = 10**12 or so, rounding can leave a draw 1 away from R's.
     """
-    from scipy.special import betainc  # slow to import
 
     def minus_upper_tail(y: int) -> float:
-        return -float(betainc(y + 1, n - y, p))
+        return -float(scipy.special.betainc(y + 1, n - y, p))
 
     while True:
         yield bisect_left(range(n), -stream.uniform(), key=minus_upper_tail)

@@ -4,27 +4,26 @@ from collections.abc import Iterator
 from math import ceil, log2
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from mclib.rstream.parameters import checked_weights
-from mclib.rstream.stream import Floats, Stream
-
-Indices = NDArray[np.int64]
+from mclib.arrays import Floats, Integers
+from mclib.rstream.stream import Stream
 
 
-def choice_intervals(p: ArrayLike) -> tuple[Indices, Floats]:
-    """Return `(outcomes, upper)`, the way R's `sample.int(len(p), 1, prob = p)` cuts up (0, 1).
+def choice_intervals(p: Floats, in_r_order: bool = True) -> tuple[Integers, Floats]:
+    """Cut up (0, 1), so that a uniform `u` picks `outcomes[np.searchsorted(upper, u)]`.
 
-    A uniform `u` picks `outcomes[np.searchsorted(upper, u)]`, counted from 0. The weights need
-    not sum to 1. Outcomes of weight zero are left out, and the last bound is exactly 1.
+    Return `(outcomes, upper)`, without the outcomes of weight zero. R puts the heaviest first.
     """
-    outcomes, weights = _heaviest_first(_normalized(checked_weights(p)))
-    upper = np.minimum(np.cumsum(weights), 1)
-    upper[-1] = 1
+    if in_r_order:
+        outcomes, weights = _heaviest_first(_normalized(p))
+    else:
+        weights = p[outcomes := (p > 0).nonzero()[0]]
+    upper = np.minimum(weights.cumsum(), 1)
+    upper[-1] = 1  # a total that rounded to just under 1 would leave some uniforms out
     return outcomes, upper
 
 
-def sample(stream: Stream, n: int, count: int, replace: bool, weights: Floats | None) -> Indices:
+def sample(stream: Stream, n: int, count: int, replace: bool, weights: Floats | None) -> Integers:
     """R's `sample.int(n, count, replace, weights) - 1`. Each method has its own use of uniforms."""
     if weights is None:
         if replace:
@@ -112,10 +111,10 @@ def _normalized(weights: Floats) -> Floats:
     return weights / total
 
 
-def _heaviest_first(p: Floats) -> tuple[Indices, Floats]:
+def _heaviest_first(p: Floats) -> tuple[Integers, Floats]:
     """The possible outcomes and their weights, with ties in the order that R leaves them."""
     outcomes = np.flatnonzero(p)
-    outcomes = outcomes[np.argsort(-p[outcomes])].astype(np.int64)
+    outcomes = outcomes[np.argsort(-p[outcomes])]
     if not np.diff(p[outcomes]).all():  # without ties, every way of sorting gives this order
         outcomes[:] = _heapsort(p.tolist())[: len(outcomes)]
     return outcomes, p[outcomes]

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from mclib.arrays import Floats
 from mclib.inputs.numbers import whole_number
 from mclib.rstream import binomial, choice, continuous
 from mclib.rstream.parameters import (
@@ -23,12 +24,11 @@ from mclib.rstream.parameters import (
     refuse,
     result_shape,
 )
-from mclib.rstream.stream import Floats, Stream
+from mclib.rstream.stream import Stream
 
 _METHODS = "random, uniform, normal, exponential, gamma, beta, binomial and choice"
 _LARGEST_SEED = 2**31 - 1
 _LARGEST_POPULATION = 4_500_000_000_000_000  # R's own limit
-_SUM_TOLERANCE = 1e-6  # for p in choice; float32 weights must pass
 
 
 def r_rng(seed: float) -> "RGenerator":
@@ -62,9 +62,7 @@ class RGenerator:
             message += " np.random.default_rng has no such method either."
         raise AttributeError(message)
 
-    def random(
-        self, size: Size | None = None, dtype: DTypeLike = np.float64, out: None = None
-    ) -> Any:
+    def random(self, size: Size = None, dtype: DTypeLike = np.float64, out: None = None) -> Any:
         """R's `runif(size)`."""
         if out is not None or np.dtype(dtype) != np.float64:
             refuse("fill `out`, or draw any dtype but float64")
@@ -73,34 +71,33 @@ class RGenerator:
         shape = result_shape(size)
         return self._stream.uniforms(prod(shape)).reshape(shape)
 
-    def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Size | None = None) -> Any:
+    def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Size = None) -> Any:
         """R's `runif(size, min = low, max = high)`."""
         low, high = checked(low, "low", FINITE), checked(high, "high", FINITE)
-        result_shape(size, low, high)  # so that the subtraction cannot fail obscurely
         width = checked(high - low, "high - low", NONNEGATIVE)
         return _shift_and_scale(self._stream.uniform, self._stream.uniforms, low, width, size)
 
-    def normal(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Size | None = None) -> Any:
+    def normal(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Size = None) -> Any:
         """R's `rnorm(size, mean = loc, sd = scale)`."""
         loc, scale = checked(loc, "loc", FINITE), checked(scale, "scale", NONNEGATIVE)
         return _shift_and_scale(self._stream.normal, self._stream.normals, loc, scale, size)
 
-    def exponential(self, scale: ArrayLike = 1.0, size: Size | None = None) -> Any:
+    def exponential(self, scale: ArrayLike = 1.0, size: Size = None) -> Any:
         """R's `rexp(size, rate = 1 / scale)`."""
         scale = checked(scale, "scale", NONNEGATIVE)
         return self._draw(continuous.exponential, float, size, scale)
 
-    def gamma(self, shape: ArrayLike, scale: ArrayLike = 1.0, size: Size | None = None) -> Any:
+    def gamma(self, shape: ArrayLike, scale: ArrayLike = 1.0, size: Size = None) -> Any:
         """R's `rgamma(size, shape, rate = 1 / scale)`."""
         shape, scale = checked(shape, "shape", NONNEGATIVE), checked(scale, "scale", NONNEGATIVE)
         return self._draw(continuous.gamma, float, size, shape, scale)
 
-    def beta(self, a: ArrayLike, b: ArrayLike, size: Size | None = None) -> Any:
+    def beta(self, a: ArrayLike, b: ArrayLike, size: Size = None) -> Any:
         """R's `rbeta(size, shape1 = a, shape2 = b)`."""
         a, b = checked(a, "a", BETA_SHAPE), checked(b, "b", BETA_SHAPE)
         return self._draw(continuous.beta, float, size, a, b)
 
-    def binomial(self, n: ArrayLike, p: ArrayLike, size: Size | None = None) -> Any:
+    def binomial(self, n: ArrayLike, p: ArrayLike, size: Size = None) -> Any:
         """R's `rbinom(size, n, prob = p)`. R's own names for size and n are swapped."""
         n, p = checked(n, "n", TRIALS), checked(p, "p", PROBABILITY)
         return self._draw(binomial.binomial, np.int64, size, n, p)
@@ -108,7 +105,7 @@ class RGenerator:
     def choice(
         self,
         a: ArrayLike,
-        size: Size | None = None,
+        size: Size = None,
         replace: bool = True,
         p: ArrayLike | None = None,
         axis: int = 0,
@@ -124,10 +121,18 @@ class RGenerator:
             n = whole_number(population.item(), "a, unless it is a list of things to choose from,")
         else:
             n = population.shape[np.lib.array_utils.normalize_axis_index(axis, population.ndim)]
-        shape = result_shape(size)
-        count = prod(shape)
-        weights = None if p is None else checked_weights(p)
-        _check_choice(n, count, replace, weights)
+        if n > _LARGEST_POPULATION:
+            refuse(f"choose from more than {_LARGEST_POPULATION:,} things, since R cannot")
+        count = prod(shape := result_shape(size))
+        weights = None if p is None else checked_weights(p, n)
+        possible = n if weights is None else np.count_nonzero(weights)
+        if count and not possible:
+            raise ValueError("There is nothing to choose from: a is 0 or empty.")
+        if count > possible and not replace:
+            raise ValueError(
+                f"Cannot choose {count:,} different things when only {possible:,} are possible. "
+                "Lower size, or pass replace=True."
+            )
 
         indices = choice.sample(self._stream, n, count, replace, weights).reshape(shape)
         if population.ndim == 0:
@@ -139,7 +144,7 @@ class RGenerator:
         self,
         sampler: Callable[..., Iterator[float]],
         dtype: DTypeLike,
-        size: Size | None,
+        size: Size,
         *parameters: Parameter,
     ) -> Any:
         """Run a sampler draw by draw, since each uses an unforeseeable number of uniforms."""
@@ -161,7 +166,7 @@ def _shift_and_scale(
     many: Callable[[int], Floats],
     shift: Parameter,
     scale: Parameter,
-    size: Size | None,
+    size: Size,
 ) -> Parameter:
     """Return shift + scale * (a standard draw). Like R, draw nothing where scale is 0."""
     if size is None and isinstance(shift, float) and isinstance(scale, float):
@@ -172,24 +177,3 @@ def _shift_and_scale(
     draws *= scale
     draws += shift
     return draws
-
-
-def _check_choice(n: int, count: int, replace: bool, weights: Floats | None) -> None:
-    if n > _LARGEST_POPULATION:
-        refuse(f"choose from more than {_LARGEST_POPULATION:,} things, since R cannot")
-    if n == 0 and count:
-        raise ValueError("There is nothing to choose from: a is 0 or empty.")
-    if weights is not None:
-        if weights.size != n:
-            raise ValueError(f"p has {weights.size:,} entries, but a has {n:,}. Give one for each.")
-        if abs(weights.sum() - 1) > _SUM_TOLERANCE:
-            raise ValueError(
-                f"p must sum to 1, not {weights.sum()}. R rescales it for you; "
-                "in NumPy, pass p / np.sum(p)."
-            )
-    possible = n if weights is None else np.count_nonzero(weights)
-    if not replace and count > possible:
-        raise ValueError(
-            f"Cannot choose {count:,} different things when only {possible:,} are possible. "
-            "Lower size, or pass replace=True."
-        )

@@ -6,13 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from mclib.arrays import Floats
 from mclib.inputs.distributions import Distribution, summary
 from mclib.inputs.draws import read_draws
 from mclib.inputs.numbers import finite_number
 from mclib.numerics.moments import sorted_quantile
 from mclib.plot import style
 from mclib.plot.bins import Bins, choose_bins, in_order, window
-from mclib.plot.pen import Floats, Pen
+from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, Scale
 from mclib.plot.writing import format_number
 
