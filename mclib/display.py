@@ -4,6 +4,7 @@ from html import escape
 
 from mclib.arrays import Floats
 from mclib.inputs.labels import States
+from mclib.writing import shorten
 
 _MAX_SHOWN = 12  # larger chains show only their corners
 _CORNER = 4
@@ -44,15 +45,11 @@ def _cells(Q: Floats, states: States) -> list[list[str]]:
     if k > _MAX_SHOWN:
         shown[_CORNER:-_CORNER] = [None]
     names = ["..." if i is None else " ".join(str(states[i]).splitlines()) for i in shown]
-    labels = [_shortened(name) for name in names]
+    labels = [shorten(name, _MAX_LABEL) for name in names]
     if len(set(labels)) < len(labels):  # different states must not look the same
         labels = names
     rows = [["..." if i is None or j is None else _entry(Q[i, j]) for j in shown] for i in shown]
     return [["from \\ to", *labels], *([a, *row] for a, row in zip(labels, rows, strict=True))]
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _MAX_LABEL else text[: _MAX_LABEL - 3] + "..."
 
 
 def _entry(p: float) -> str:

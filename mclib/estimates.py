@@ -16,7 +16,7 @@ from mclib.inputs.numbers import finite_number
 from mclib.numerics import doubts, intervals
 from mclib.numerics.effective_size import LowerBound, effective_size, rhat
 from mclib.numerics.moments import Series, is_constant, skewness, sorted_quantile
-from mclib.rounding import rounded, rounded_interval
+from mclib.writing import rounded, rounded_interval
 
 
 @dataclass(frozen=True, repr=False)

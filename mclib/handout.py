@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from mclib.__main__ import RECORD, course_folder, version
+from mclib.__main__ import compare_copies, copy_course, course_folder
 
 _SOLUTION = re.compile(r"\s*<details><summary>Solution</summary>.*?</details>", re.DOTALL)
 
@@ -17,15 +17,14 @@ def main(argv: list[str] | None = None) -> None:
     paths = sorted(course_folder().glob("*.ipynb"))
     if there := [path.name for path in paths if (folder / path.name).exists()]:
         parser.error(f"{folder} already holds {there[0]}. Name a new folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in paths:
-        notebook = json.loads(path.read_bytes())
+    copy_course(paths, folder)
+    compare_copies(paths, folder)  # or the launcher would take them for an older version
+    for copy in (folder / path.name for path in paths):
+        notebook = json.loads(copy.read_bytes())
         for cell in notebook["cells"]:
             cell["source"] = _SOLUTION.sub("", "".join(cell["source"]))
-        (folder / path.name).write_text(json.dumps(notebook, indent=1), encoding="utf-8")
-    # Or the launcher would take the missing solutions for a sign of an older version.
-    (folder / RECORD).write_text(json.dumps({path.name: version(path) for path in paths}, indent=2))
-    print(f"Wrote {len(paths)} notebooks to {folder}, with hints and without solutions.")
+        copy.write_text(json.dumps(notebook, indent=1), encoding="utf-8")
+    print("They have hints and no solutions.")
 
 
 if __name__ == "__main__":

@@ -78,8 +78,10 @@ def test_codes_with_leading_zeros_stay_apart():
 
 
 def test_long_names_are_not_shortened_until_they_look_the_same():
-    names = [f"waiting for a part from supplier {letter}" for letter in "AB"]
+    names = [f"waiting for part {letter} from the supplier" for letter in "AB"]
     assert all(name in repr(MarkovChain(Q, names)) for name in names)
+    names = [f"waiting for a part from supplier {letter}" for letter in "AB"]
+    assert all(f"supplier {letter}" in repr(MarkovChain(Q, names)) for letter in "AB")
 
 
 def test_capitals_are_questioned_unless_the_states_are_listed():

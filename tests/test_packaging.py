@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -33,3 +34,9 @@ def test_nothing_tells_a_reader_to_install_the_unrelated_package_named_mclib():
     files = [*ROOT.glob("*"), *(path for name in folders for path in (ROOT / name).rglob("*"))]
     advice = re.compile(rb"pip3? install\s+mclib")
     assert [path for path in files if path.is_file() and advice.search(path.read_bytes())] == []
+
+
+def test_only_a_lessons_explorers_and_exercises_share_a_file_name():
+    names = Counter(path.stem for path in (ROOT / "mclib").rglob("*.py"))
+    shared = {name for name, count in names.items() if count > 1}
+    assert shared == {"__init__", "lesson32", "lesson33", "extras"}

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from mclib.arrays import Floats
 from mclib.exercises.feedback import Feedback
 from mclib.exercises.reading import UnreadableError, read_answer, shape_in_words
+from mclib.writing import format_number
 
 ALLOWED_ERRORS = 4  # a normal estimate strays further about once in 16,000 tries
 _MISTAKE_ERRORS = 3  # narrower, so that a slip that is not listed is seldom given a wrong name
@@ -200,7 +201,7 @@ def written(values: ArrayLike) -> str:
     array = np.asarray(values, dtype=float)
     if array.ndim:
         return f"[{', '.join(map(written, array))}]"
-    return f"{float(f'{array:.4g}'):,.12g}"
+    return format_number(array)
 
 
 def _rounding(given: Floats, target: Floats) -> Floats:

@@ -14,7 +14,6 @@ from mclib import estimates, plot
 from mclib.arrays import Floats
 from mclib.explore.parts import (
     WIDE_LEFT,
-    checked_chain,
     horizon,
     layout,
     long_run_period,
@@ -31,9 +30,9 @@ from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
 from mclib.numerics.effective_size import LowerBound
 from mclib.plot.bins import peak, window
+from mclib.plot.states import checked_chain
 from mclib.plot.table import table
-from mclib.plot.writing import format_number, format_probability
-from mclib.rounding import rounded
+from mclib.writing import format_number, format_probability, rounded
 
 MOST_EDITED = 10
 STARTS = -12, -4, 4, 12
@@ -55,9 +54,7 @@ def editor(chain: MarkovChain, *, h: float = 1) -> Explorer:
         plot.distribution(
             states, laws.sum(axis=0), label="stationary", top=top, ax=panels["long run"]
         )
-        table(
-            panels["note"], {}, f"The table is Q to the power {h}. {_long_run(edited, len(laws))}"
-        )
+        table(panels["note"], {}, f"The table is Q to the power {h}. {_long_run(edited, laws)}")
         return edited.Q
 
     both, across = room_for_names(states)
@@ -194,9 +191,9 @@ def _worth(found: estimates.Estimate) -> str:
     return f"Effective sample size {ess}."
 
 
-def _long_run(chain: MarkovChain, laws: int) -> str:
-    if laws > 1:
-        return f"The bars are {laws} stationary distributions, side by side."
-    if (period := long_run_period(chain)) > 1:
+def _long_run(chain: MarkovChain, laws: Floats) -> str:
+    if len(laws) > 1:
+        return f"The bars are {len(laws)} stationary distributions, side by side."
+    if (period := long_run_period(chain, laws[0])) > 1:
         return f"The period is {period}, so its rows never settle."
     return "There is one stationary distribution."

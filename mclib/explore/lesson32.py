@@ -20,8 +20,8 @@ from mclib.plot.bins import chance_below, peak, round_up, window
 from mclib.plot.pen import Pen
 from mclib.plot.scales import headroom
 from mclib.plot.table import table
-from mclib.plot.writing import format_number
 from mclib.rstream import r_rng
+from mclib.writing import format_number
 
 TRIALS = 10
 MEANS = 1_000

@@ -15,7 +15,6 @@ from mclib.explore.parts import (
     LAST_STEP,
     WIDE_LEFT,
     beside_table,
-    checked_chain,
     horizon,
     layout,
     long_run_period,
@@ -29,9 +28,10 @@ from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
 from mclib.plot.bins import round_up
 from mclib.plot.scales import headroom
+from mclib.plot.states import checked_chain
 from mclib.plot.table import table
-from mclib.plot.writing import format_number
 from mclib.rstream import r_rng
+from mclib.writing import format_number
 
 LONGEST_RUN = 100_000
 LARGEST_RING = 10
@@ -132,7 +132,7 @@ def settling(
         row, top = power[place], probability_top(np.max([power[place], stationary]))
         plot.distribution(chain.states, row, stationary=stationary, top=top, ax=panels["row"])
         plot.distance(range(LAST_STEP + 1), _distances(chain, state), h, ax=panels["distance"])
-        period = long_run_period(chain)
+        period = long_run_period(chain, stationary)
         verdict = "settles" if period == 1 else f"has period {period} and never settles"
         lap = "" if state == start else f" Round the ring, {start} is {state}."
         table(panels["note"], {}, f"Q to the power {h}. This chain {verdict}.{lap}")

@@ -5,15 +5,15 @@ for a projector, and lets a narrow screen show one column above the other.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
+from mclib.arrays import Floats
 from mclib.inputs.labels import States
 from mclib.live import Layout, controls
 from mclib.live.layout import MARGINS, NO_MARGINS, Margins
 from mclib.markov import MarkovChain
+from mclib.numerics import structure
 from mclib.plot.scales import LONGEST_NAME
 from mclib.plot.states import MOST_NUMBERED
 
@@ -44,22 +44,9 @@ def horizon(h: float) -> controls.Slider:
     return controls.whole("h", h, 0, LAST_STEP, [*range(20), *range(20, LAST_STEP + 1, 5)])
 
 
-def checked_chain(chain: Any, most_states: int) -> MarkovChain:
-    """Accept a chain, or anything that makes one."""
-    checked = chain if isinstance(chain, MarkovChain) else MarkovChain(chain)
-    if len(checked.states) > most_states:
-        raise ValueError(
-            f"This explorer shows at most {most_states} states, not {len(checked.states):,}. "
-            "mclib.plot.heatmap(chain.power(h)) draws up to 1,000."
-        )
-    return checked
-
-
-@lru_cache(maxsize=16)
-def long_run_period(chain: MarkovChain) -> int:
+def long_run_period(chain: MarkovChain, stationary: Floats) -> int:
     """The period of a chain's one closed class."""
-    kept = chain.stationary() > 0
-    return MarkovChain(chain.Q[np.ix_(kept, kept)]).period
+    return structure.period(chain.Q[np.ix_(stationary > 0, stationary > 0)])
 
 
 def probability_top(highest: float) -> float:

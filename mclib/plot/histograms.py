@@ -15,7 +15,7 @@ from mclib.plot import style
 from mclib.plot.bins import Bins, choose_bins, in_order, window
 from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, Scale
-from mclib.plot.writing import format_number
+from mclib.writing import format_number
 
 MOST_DOTS = 1_000
 

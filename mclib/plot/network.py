@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from mclib.arrays import Floats, Mask
 from mclib.inputs.labels import position
-from mclib.markov import MarkovChain
 from mclib.plot import style
 from mclib.plot.pen import Pen
-from mclib.plot.writing import LETTER_WIDTH, format_probability, shorten
+from mclib.plot.states import checked_chain
+from mclib.plot.style import LETTER_WIDTH
+from mclib.writing import format_probability, shorten
 
 Points = NDArray[np.complex128]
 
@@ -30,13 +31,8 @@ def diagram(chain: Any, *, token: Hashable = None, ax: Axes | None = None) -> Ax
 
     `chain` is a MarkovChain, or a matrix that makes one. The state named by `token` is filled in.
     """
-    chain = chain if isinstance(chain, MarkovChain) else MarkovChain(chain)
-    Q, states = chain.Q, chain.states
-    k = len(states)
-    if k > MOST_STATES:
-        raise ValueError(
-            f"A diagram shows at most {MOST_STATES} states, not {k:,}. Try mclib.plot.heatmap."
-        )
+    chain = checked_chain(chain, MOST_STATES)
+    Q, states, k = chain.Q, chain.states, len(chain.states)
     held = [] if token is None else [position(token, states)]
     centres = np.exp(1j * np.pi * ((1 if k == 2 else 0.5) - 2 * np.arange(k) / k))
     radius = min(0.3, 1.8 / k)

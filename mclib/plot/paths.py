@@ -12,7 +12,7 @@ from mclib.inputs.draws import read_draws
 from mclib.plot import style
 from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, Scale
-from mclib.plot.writing import format_number
+from mclib.writing import format_number
 
 COLUMNS = 400
 MOST_WALKS = 25

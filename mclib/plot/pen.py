@@ -27,8 +27,7 @@ from mclib.plot import style
 from mclib.plot.figure import new_axes
 from mclib.plot.scales import Limits, Scale
 from mclib.plot.strings import Labels
-from mclib.plot.style import Style
-from mclib.plot.writing import LETTER_WIDTH
+from mclib.plot.style import LETTER_WIDTH, Style
 
 # Everything that a pen made or set up. For an axis or key, the value settles how it looks.
 made: WeakKeyDictionary[Artist, Any] = WeakKeyDictionary()

@@ -8,7 +8,8 @@ from typing import NamedTuple, Self
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullLocator
 
-from mclib.plot.writing import LETTER_WIDTH, format_number, shorten
+from mclib.plot.style import LETTER_WIDTH
+from mclib.writing import format_number, shorten
 
 Limits = tuple[float, float]
 

@@ -17,7 +17,8 @@ from mclib.markov import MarkovChain
 from mclib.plot import style
 from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, Scale
-from mclib.plot.writing import LETTER_WIDTH, format_number, format_probability
+from mclib.plot.style import LETTER_WIDTH
+from mclib.writing import format_number, format_probability
 
 MOST_CELLS_ACROSS = 1_000  # more than a figure has pixels
 MOST_NUMBERED = 12
@@ -153,6 +154,17 @@ def distance(
     now = format_number(y[current], 2) if y[current] > 1e-12 else "≈0"
     pen.note(f"now {now}")
     return pen.describe(f"The distance from stationary is {now} at {x[current]:,.0f}.")
+
+
+def checked_chain(chain: Any, most_states: int) -> MarkovChain:
+    """Accept a chain, or anything that makes one."""
+    checked = chain if isinstance(chain, MarkovChain) else MarkovChain(chain)
+    if len(checked.states) > most_states:
+        raise ValueError(
+            f"This picture shows at most {most_states} states, not {len(checked.states):,}. "
+            f"mclib.plot.heatmap draws up to {MOST_CELLS_ACROSS:,}."
+        )
+    return checked
 
 
 def _read_probabilities(matrix: Any, labels: Iterable[Hashable] | None) -> tuple[Floats, States]:
