@@ -323,6 +323,8 @@ def test_integration_takes_any_distribution(exact, threshold, below):
         partial(explore.intervals, stats.norm(101_325, 0.5)),
         partial(explore.integration, stats.norm(0, 1e-5)),
         partial(explore.running_mean, stats.norm(1013.25, 0.5), m=1e6),
+        partial(explore.running_mean, stats.norm(101_325, 0.5)),
+        partial(explore.running_mean, stats.expon(scale=1e6)),
         partial(explore.settling, chain=MarkovChain(np.full((30, 30), 1 / 30))),
     ],
 )
@@ -333,7 +335,9 @@ def test_tick_labels_stay_apart_and_in_the_picture(make):
         low, high = sorted(axis.get_view_interval())
         ticks = [tick for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high]
         boxes = [text.get_window_extent() for text in [*(t.label1 for t in ticks), axis.label]]
+        assert len(ticks) > 1
         assert min(box.x0 for box in boxes) >= 0
+        assert max(box.y1 for box in boxes) <= figure.bbox.y1
         assert not any(a.overlaps(b) for a, b in pairwise(boxes))
 
 

@@ -76,3 +76,16 @@ def test_a_formula_that_cannot_be_typeset_is_an_error_like_any_other():
     explorer.set(k=2)
     assert "nope" in sent(explorer).error
     assert repr(explorer) == "At k = 1."
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        lambda ax, k: ax.set(ylim=(0, 900_000), ylabel="cost", title="two\nlines"),
+        lambda ax, k: ax.twinx().set_ylabel("on the right"),
+        lambda ax, k: ax.legend(ax.plot(X), ["outside"], loc="upper left", bbox_to_anchor=(1, 1)),
+    ],
+)
+def test_labels_stay_in_the_picture(drawing):
+    figure = explorer_of(drawing, 1).figure
+    assert all(figure.bbox_inches.contains(*c) for c in figure.get_tightbbox().get_points())

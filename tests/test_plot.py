@@ -204,6 +204,59 @@ def test_a_long_trace_keeps_its_extremes(ax):
     assert t[y.argmax()] == pytest.approx(12_346, abs=250)
 
 
+def test_zooming_in_on_a_long_trace_shows_every_value(ax):
+    path = np.random.default_rng(1).normal(size=20_000)
+    plot.trace(path, ax=ax).set_xlim(5_000, 5_200)
+    ax.figure.draw_without_rendering()
+    t, y = line(ax, "simulated")
+    assert set(range(5_000, 5_201)) <= set(t)
+    assert_allclose(y, path[t.astype(int) - 1])
+
+
+@pytest.mark.parametrize("exact", [stats.cauchy(), stats.t(2), stats.laplace(), stats.expon()])
+def test_the_exact_curve_keeps_its_peak(ax, exact):
+    plot.histogram(exact.rvs(200, random_state=1), exact, ax=ax)
+    assert ax.get_ylim()[1] > exact.pdf(0)
+
+
+@pytest.mark.parametrize("below", [3.9, 4.01, 4.25, 5])
+def test_a_threshold_leaves_no_thin_bar(ax, below):
+    draws = np.linspace(0.001, 29.9, 100)
+    plot.histogram(draws, limits=(0, 30), below=below, ax=ax)
+    edges, heights = bins(ax, "counted")
+    assert np.diff(edges).min() >= np.median(np.diff(edges)) / 2
+    assert heights @ np.diff(edges) == pytest.approx(np.mean(draws < below))
+
+
+def test_a_second_plot_keeps_each_state_in_its_place():
+    top, bottom = Figure().subplots(2)
+    plot.distribution(["sun", "rain"], [0.9, 0.1], ax=top)
+    plot.distribution(["snow", "rain", "sun"], simulated=[0.05, 0.15, 0.8], ax=top)
+    names = [label.get_text() for label in top.get_xticklabels()]
+    shown = {
+        kind: {names[round(x)]: height for x, height in zip(*bars(top, kind), strict=True)}
+        for kind in ("exact", "simulated")
+    }
+    assert shown["exact"] == {"sun": 0.9, "rain": 0.1}
+    assert shown["simulated"] == {"sun": 0.8, "rain": 0.15, "snow": 0.05}
+
+    plot.state_path(["sun", "sun"], ["sun", "rain"], ax=bottom)
+    plot.state_path(["rain", "rain"], ["rain", "sun"], ax=bottom)
+    names = [label.get_text() for label in bottom.get_yticklabels()]
+    assert [names[int(steps.get_ydata()[0])] for steps in bottom.lines[::2]] == ["sun", "rain"]
+
+
+def test_a_bars_number_is_on_the_bar_and_never_on_a_dot(ax):
+    plot.distribution("abc", [0, 0.3, 0.7], stationary=[0.34, 0.33, 0.33], ax=ax)
+    numbers = mark(ax, "exact values")
+    assert (numbers.strings, numbers.points[:, 1].tolist()) == (["0", "0.7"], [0, 0.7])
+
+
+def test_exact_bars_alone_take_a_colour_and_counts_are_called_counts(ax):
+    plot.distribution("ab", [30, 70], color="#00ff00", ax=ax)
+    assert (mark(ax, "exact").get_facecolor()[:3], ax.get_ylabel()) == ((0, 1, 0), "count")
+
+
 def test_autocorrelation_of_an_alternating_path(ax):
     plot.autocorrelation([1, -1] * 50, ax=ax)
     lag, heights = bars(ax)

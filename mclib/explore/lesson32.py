@@ -25,6 +25,7 @@ from mclib.writing import format_number
 
 TRIALS = 10
 MEANS = 1_000
+ZOOM_AFTER = 30  # draws in each mean
 INTERVALS = 100
 
 
@@ -132,7 +133,7 @@ def sample_means(
 
     def draw(panels: Panels, m: int, seed: int) -> Floats:
         means: Floats = _repeats(distribution, m, MEANS, seed).mean(axis=0)
-        se, reach = sd / np.sqrt(m), sd * (2.5 if m < 10 else 1)
+        se, reach = sd / np.sqrt(m), sd * (2 if m <= ZOOM_AFTER else 1)
         plot.histogram(
             means,
             samples.normal(mean, se),
@@ -153,7 +154,7 @@ def sample_means(
         )
         table(panels["table"], {"sd of the means": _row(means.std(ddof=1), se, digits=4)})
         each = "one draw" if m == 1 else f"{m} draws"
-        zoom = " The first panel is now zoomed in." * (m >= 10)
+        zoom = " The first panel is now zoomed in." * (m > ZOOM_AFTER)
         table(panels["note"], {}, f"{MEANS:,} sample means, each of {each}.{zoom}")
         return means
 

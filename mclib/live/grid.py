@@ -43,7 +43,7 @@ class Grid:
         self._code = widgets.HTML().add_class("mclib-code")
         self.widget = widgets.HBox(
             [widgets.GridBox(cells, layout={"grid_template_columns": columns}), self._code],
-            layout={"width": "100%", "flex_flow": "row wrap"},
+            layout={"width": "100%"},
         )
         self._show_code()
         for box in self.fields:

@@ -7,6 +7,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox, BboxTransform
 
 WIDTH = 8  # inches
 
@@ -53,3 +54,15 @@ class Layout:
             box = x0 / WIDTH, 1 - y1 / height, (x1 - x0) / WIDTH, (y1 - y0) / height
             panels[name] = figure.add_axes(box)
         return panels
+
+
+def make_room(figure: Figure) -> None:
+    """Squeeze the panels together, if labels reach beyond the figure's edges."""
+    low, high = figure.get_tightbbox().padded(0.05).get_points() / figure.get_size_inches()
+    boxes = {ax: ax.get_position(original=True) for ax in figure.axes}
+    inward = np.array([(-low).clip(0, 0.3), (1 - high).clip(-0.3, 0)])
+    if inward.any():
+        whole = Bbox.union(list(boxes.values()))
+        squeeze = BboxTransform(whole, Bbox(whole.get_points() + inward))
+        for ax, box in boxes.items():
+            ax.set_position(box.transformed(squeeze))

@@ -14,12 +14,11 @@ from matplotlib.transforms import IdentityTransform, Transform
 # Text stays text, and ids depend only on what they name.
 SVG_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "mclib", "svg.image_inline": True}
 
-_FEW_MARKERS = 100
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 
 
 class _Brief(RendererSVG):
-    """Writes the same picture with fewer digits and fewer elements."""
+    """Writes the same picture with fewer digits and no groups."""
 
     def open_group(self, s: str, gid: object = None) -> None:
         pass
@@ -34,29 +33,6 @@ class _Brief(RendererSVG):
         # Simplifying would drop the short strokes that a cloud of dots is made of.
         rounded.should_simplify = path.should_simplify and gc.get_snap() is not False
         super().draw_path(gc, rounded, IdentityTransform(), rgbFace)  # type: ignore[no-untyped-call]
-
-    def draw_markers(
-        self,
-        gc: GraphicsContextBase,
-        marker_path: Path,
-        marker_trans: Transform,
-        path: Path,
-        trans: Transform,
-        rgbFace: Any = None,
-    ) -> None:
-        # Each reused marker is a layer for the browser to sort, so a few are quicker as one path.
-        if len(path) > _FEW_MARKERS or gc.get_forced_alpha():
-            super().draw_markers(gc, marker_path, marker_trans, path, trans, rgbFace)  # type: ignore[no-untyped-call]
-            return
-        marker = marker_trans.transform_path(marker_path)
-        outlines = trans.transform(path.vertices)[:, np.newaxis] + marker.vertices
-        codes = (
-            [Path.MOVETO, *[Path.LINETO] * (len(marker) - 1)]
-            if marker.codes is None
-            else marker.codes
-        )
-        together = Path(outlines.reshape(-1, 2), np.tile(codes, len(path)))
-        self.draw_path(gc, together, IdentityTransform(), rgbFace)
 
 
 def layer(artists: Iterable[Artist], size: tuple[float, float]) -> str:

@@ -13,7 +13,7 @@ import matplotlib as mpl
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from mclib.live.layout import Layout
+from mclib.live.layout import Layout, make_room
 from mclib.live.rendering import SVG_SETTINGS, layer
 from mclib.plot.figure import DescribedFigure
 from mclib.plot.pen import made, marks
@@ -70,6 +70,8 @@ class Stage:
             if reused and found != setup:  # something earlier may be showing through
                 self._draw_on(self._rebuilt(), values)
                 found = self._pens_setup()
+            if found is None:
+                make_room(self.figure)
             self._setup, self.values = found, values
 
     def frame(self) -> Frame:

@@ -36,11 +36,13 @@ class Bins(NamedTuple):
         return np.asarray(np.diff(exact.cdf(self.edges)) / self.sizes)
 
     def cut_at(self, point: float) -> "Bins":
-        """Split the bar that holds `point`, so that every bar lies on one side of it."""
-        clear = np.abs(self.edges - point).min() > 1e-9 * self.sizes[0]
-        if self.discrete or not (clear and self.edges[0] < point < self.edges[-1]):
+        """Move the nearest edge to `point`. One more edge could leave a bar too thin to trust."""
+        if self.discrete or not self.edges[0] < point < self.edges[-1]:
             return self
-        return _between(np.sort(np.r_[self.edges, point]))
+        nearest = np.abs(self.edges - point).argmin()
+        return _between(
+            np.unique(np.r_[self.edges[[0, -1]], np.delete(self.edges, nearest), point])
+        )
 
 
 def in_order(draws: Floats) -> Floats:

@@ -44,7 +44,13 @@ def histogram(
     if below is not None:
         bins = bins.cut_at(below)
     heights = bins.heights(draws, len(draws))
-    reach = top or 1.15 * np.max(heights if exact is None else [heights, bins.exact_heights(exact)])
+    tallest = heights.max()
+    if exact is not None:
+        limit = bins.exact_heights(exact)
+        x, y = (bins.centres, limit) if bins.discrete else _density(exact, view)
+        # A density that has no highest point must leave the axes.
+        tallest = max(tallest, y.max() if y.max() < 3 * limit.max() else limit.max())
+    reach = top or 1.15 * tallest
 
     pen = Pen(ax, color=color, sideways=sideways)
     pen.scales(
@@ -60,7 +66,6 @@ def histogram(
         f"Histogram of {label}: {len(draws):,} draws, mean {format_number(draws.mean(), 4, spread)}"
     )
     if exact is not None:
-        x, y = (bins.centres, bins.exact_heights(exact)) if bins.discrete else _density(exact, view)
         pen.line(
             x, y, style.EXACT_DOTS if bins.discrete and len(x) <= 60 else style.EXACT, exact_label
         )

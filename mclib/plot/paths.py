@@ -1,9 +1,12 @@
 """Pictures of processes over time."""
 
 from itertools import cycle
+from typing import cast
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from mclib import diagnostics
@@ -42,13 +45,11 @@ def trace(
         Scale(label, limits or (low - margin, high + margin), limits is not None),
     )
     look = style.SIMULATED if n <= COLUMNS / 2 else style.SIMULATED_THIN
-    if count == 1:
-        pen.line(*_outline(chains[0]), look, name)
-    else:
-        for i, (chain, hue) in enumerate(zip(chains, cycle(style.CHAINS))):
-            entry = "_" * (count > len(style.CHAINS)) + f"chain {i + 1}"
-            outline = _outline(chain, COLUMNS // 3)  # coarser, since they hide each other
-            pen.line(*outline, look | {"color": color or hue, "alpha": 0.75}, entry)
+    columns = max(COLUMNS, int(pen.size[0])) // min(count, 3)  # chains hide each other's detail
+    for i, (chain, hue) in enumerate(zip(chains, cycle(style.CHAINS))):
+        entry = name if count == 1 else "_" * (count > len(style.CHAINS)) + f"chain {i + 1}"
+        line = _Trace(chain, columns, look | {"color": color or hue, "alpha": 1 - (count > 1) / 4})
+        pen.add(line, entry, line.get_xydata())
     if mean is not None:
         times, middle = np.arange(1.0, n + 1), np.broadcast_to(mean, n)
         reach = 2 * np.asarray(sd)
@@ -106,11 +107,27 @@ def autocorrelation(
     return pen.describe(f"The autocorrelation at lag 1 is {format_number(correlations[1], 3)}.")
 
 
-def _outline(path: Floats, columns: int = COLUMNS) -> tuple[Floats, Floats]:
-    """Times and values, a long path reduced to the lowest and highest value in each column."""
-    if len(path) <= 2 * columns:
-        return np.arange(1.0, len(path) + 1), path
-    starts = np.linspace(0, len(path), columns, endpoint=False).astype(int)
-    extremes = np.c_[np.minimum.reduceat(path, starts), np.maximum.reduceat(path, starts)]
-    extremes[::2] = extremes[::2, ::-1]  # up one column and down the next halves the ink
-    return np.repeat(starts + 1.0, 2), extremes.ravel()
+class _Trace(Line2D):
+    """A path, of which a long stretch is drawn as the lowest and highest value in each column."""
+
+    def __init__(self, path: Floats, columns: int, look: style.Style) -> None:
+        self._values, self._columns, self._stretch = path.copy(), columns, (0, len(path))
+        super().__init__(*self._outline(), **look)
+
+    def draw(self, renderer: RendererBase) -> None:
+        """Zooming in brings the detail back."""
+        left, right = sorted(cast(Axes, self.axes).get_xlim())
+        stretch = tuple(np.clip([left - 2, right + 1], 0, len(self._values)).astype(int))
+        if stretch != self._stretch:
+            self._stretch = stretch
+            self.set_data(*self._outline())
+        super().draw(renderer)
+
+    def _outline(self) -> tuple[Floats, Floats]:
+        first, path = self._stretch[0] + 1.0, self._values[slice(*self._stretch)]
+        if len(path) <= 2 * self._columns:
+            return np.arange(first, first + len(path)), path
+        starts = np.linspace(0, len(path), self._columns, endpoint=False).astype(int)
+        extremes = np.c_[np.minimum.reduceat(path, starts), np.maximum.reduceat(path, starts)]
+        extremes[::2] = extremes[::2, ::-1]  # up one column and down the next halves the ink
+        return np.repeat(first + starts, 2), extremes.ravel()

@@ -23,6 +23,7 @@ from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from mclib.arrays import Floats
+from mclib.inputs.labels import States
 from mclib.plot import style
 from mclib.plot.figure import new_axes
 from mclib.plot.scales import Limits, Scale
@@ -51,9 +52,9 @@ class Pen:
         self.font: float = mpl.rcParams["font.size"]
         self.sideways = sideways
         self._was_stale, self._autoscale = self.ax.figure.stale, False
-        shared = self.ax.has_data()
-        self._earlier = self.ax.get_label() if shared else ""
-        self._is_new = shared or np.isinf(self.ax.dataLim.x0)  # not a live figure's next frame
+        self.shared = self.ax.has_data()
+        self._earlier = self.ax.get_label() if self.shared else ""
+        self._is_new = self.shared or np.isinf(self.ax.dataLim.x0)  # not a live figure's next frame
         self._colours = {style.INK: mpl.rcParams["text.color"]}
         if color is not None:
             self._colours |= dict.fromkeys([style.BLUE, style.SKY_BLUE], color)
@@ -63,6 +64,11 @@ class Pen:
         """The width and height of the axes in points, before any aspect ratio shrinks them."""
         box = self.ax.get_position(original=True).transformed(self.ax.figure.transSubfigure)
         return box.width * 72 / self.ax.figure.dpi, box.height * 72 / self.ax.figure.dpi
+
+    def names_on(self, axis: Axis, states: States) -> list[str]:
+        """The names for an axis of states. Any that an earlier plot put there keep their places."""
+        earlier = made[axis].names if self.shared and axis in made else ()
+        return list(dict.fromkeys([*earlier, *map(str, states)]))
 
     def scales(self, x: Scale, y: Scale) -> None:
         """Set up the axes, before any mark is drawn."""

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple, Self
 
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullLocator
 
+from mclib.plot.figure import DescribedFigure
 from mclib.plot.style import LETTER_WIDTH
 from mclib.writing import format_number, shorten
 
@@ -42,18 +42,13 @@ class Scale(NamedTuple):
         (ax.set_xlim if across else ax.set_ylim)(self.limits, auto=not self.fixed)
         axis.set_label_text(self.label)
         room /= float(axis.majorTicks[0].label1.get_fontsize())
-        if self.names:
-            turned = self._name_ticks(axis, room, across)
-        else:
-            turned = self._number_ticks(axis, room, across)
+        turned = (self._name_ticks if self.names else self._number_ticks)(axis, room, across)
         if across:
             turn = {"rotation": 35 * turned, "ha": "right" if turned else "center"}
-        elif turned:
-            turn = {"rotation": 90, "ha": "center", "va": "baseline"}
         else:
-            turn = {"rotation": 0, "ha": "right", "va": "center_baseline"}
+            turn = {"rotation": 90 * turned, "va": "center" if turned else "center_baseline"}
         for tick in axis.majorTicks:
-            tick.label1.set(rotation_mode="anchor", **turn)
+            tick.label1.set(**turn)
 
     def _name_ticks(self, axis: Axis, room: float, across: bool) -> bool:
         """Name as many states as fit in `room` font sizes, and say whether to slant them."""
@@ -68,19 +63,30 @@ class Scale(NamedTuple):
 
     def _number_ticks(self, axis: Axis, room: float, across: bool) -> bool:
         """Write as many numbers as fit in `room` font sizes, and say whether to turn them."""
-        spaced = partial(MaxNLocator, steps=[1, 2, 5, 10], integer=self.whole)
         most = 11 if self.whole else 7
-        ticks = self.limits if self.log else spaced(most).tick_values(*self.limits)[1:-1]
+        finest = MaxNLocator(most, steps=[1, 2, 5], integer=self.whole)
+        ticks = self.limits if self.log else finest.tick_values(*self.limits)[1:-1]
         letters = max((len(_tick(tick)) for tick in ticks), default=1)
-        boxed_in = not (across or self.log or axis.figure.get_constrained_layout())
-        turned = boxed_in and letters > _WIDEST_LEVEL_TICK
-        count = max(2, int(room / (1.5 + LETTER_WIDTH * letters if across or turned else 1.8)))
+        is_live = isinstance(axis.figure, DescribedFigure) and not axis.figure.get_layout_engine()
+        turned = is_live and not (across or self.log) and letters > _WIDEST_LEVEL_TICK
+        count = max(2, int(room / (1.5 + LETTER_WIDTH * letters if across else 1.8)))
         # With room for two, a step of 5 may leave only one, and matplotlib then writes four.
-        linear = spaced(2, steps=[1, 2, 3, 4, 5]) if count == 2 else spaced(min(count, most))
+        steps = [1, 2, 3, 4, 5] if count == 2 else [1, 2, 5]
+        spaced = _TwoTicks if turned else MaxNLocator
+        linear = spaced(min(count, most), steps=steps, integer=self.whole)
         axis.set_major_locator(LogLocator(numticks=count + 1) if self.log else linear)
         axis.set_minor_locator(NullLocator())
         axis.set_major_formatter(_tick)
         return turned
+
+
+class _TwoTicks(MaxNLocator):
+    """Long numbers that are turned need room between them, and above the top one."""
+
+    def tick_values(self, vmin: float, vmax: float) -> list[float]:
+        vmax -= 0.1 * (vmax - vmin)
+        inside = [tick for tick in super().tick_values(vmin, vmax) if vmin <= tick <= vmax]
+        return [inside[0], inside[-1]]
 
 
 def _tick(value: float, _: object = None) -> str:

@@ -59,7 +59,7 @@ def distribution(
     *,
     simulated: Any = None,
     stationary: Any = None,
-    label: str = "probability",
+    label: str | None = None,
     top: float | None = None,
     color: str | None = None,
     ax: Axes | None = None,
@@ -74,20 +74,28 @@ def distribution(
     if not series:
         raise ValueError(f"Give a number for each of the {len(states)} states, as exact=[...].")
     looks = {"simulated": style.SIMULATED_AREA, "exact": style.EXACT_AREA}
-    barred = [name for name in series if name in looks]
-    reach = top or 1.25 * np.max(list(series.values())) or 1
+    if color and simulated is None:
+        looks["exact"] = style.EXACT_AREA | {"facecolor": color}
+    barred, highest = [name for name in series if name in looks], np.max(list(series.values()))
+    reach = top or 1.25 * highest or 1
+    label = label or ("count" if highest > 1 + SUM_TOLERANCE else "probability")
 
     pen = Pen(ax, size=(5.0, 2.8), color=color)
-    pen.scales(Scale.of_states("state", states), Scale(label, (0, reach), top is not None))
-    places, dots = np.arange(len(states)), series.get("stationary")
-    width = 0.8 / max(len(barred), 1)
+    names = pen.names_on(pen.ax.xaxis, states)
+    pen.scales(Scale.of_states("state", names), Scale(label, (0, reach), top is not None))
+    places, dots = np.array([names.index(str(state)) for state in states]), series.get("stationary")
+    room, aside = (0.3, 0.3) if pen.shared else (0.8, 0)  # so that earlier bars still show
+    width = room / max(len(barred), 1)
     for i, name in enumerate(barred):
-        centres, heights = places + width * (i - (len(barred) - 1) / 2), series[name]
+        centres, heights = places + aside + width * (i - (len(barred) - 1) / 2), series[name]
         pen.bars(centres, heights, looks[name], name, width)
-        numbers, size = [_written(height, 3) for height in heights.tolist()], 0.85 * pen.font
-        if max(map(len, numbers)) * LETTER_WIDTH * size < 1.25 * width * pen.size[0] / len(states):
-            tops = np.maximum(heights, 0 if dots is None else dots).clip(max=0.92 * reach)
-            pen.labels(np.c_[centres, tops], numbers, f"_{name} values", size=size, rise=0.9)
+        numbers, size = np.array([_written(height, 3) for height in heights]), 0.85 * pen.font
+        if max(map(len, numbers)) * LETTER_WIDTH * size < 1.25 * width * pen.size[0] / len(names):
+            # A dot just above a bar is in the number's way, and one on the dot would seem its own.
+            gaps = ((0 if dots is None else dots) - heights) * pen.size[1] / reach / size
+            clear = (gaps < 0.3) | (gaps > 2.1)
+            tops = np.c_[centres, heights.clip(max=0.92 * reach)][clear]
+            pen.labels(tops, numbers[clear].tolist(), f"_{name} values", size=size, rise=1)
     if dots is not None:
         pen.line(places, dots, style.EXACT_DOTS, "stationary")
     pen.key()
@@ -105,17 +113,19 @@ def state_path(
 ) -> Axes:
     """Draw the state after each step. `last` fixes the end of the steps axis."""
     states = as_states(states)
-    places = np.array(positions(path, states), dtype=float)
-    if not len(places):
+    visited = positions(path, states)
+    if not visited:
         raise ValueError("The path is empty. It needs at least the state that it starts in.")
+    pen = Pen(ax, size=(5.2, 2.2), color=color)
+    names = pen.names_on(pen.ax.yaxis, states)
+    places = np.array([names.index(str(state)) for state in states], dtype=float)[visited]
     steps = np.arange(len(places), dtype=float)
     end = last or steps[-1]
-    pen = Pen(ax, size=(5.2, 2.2), color=color)
     across = Scale("steps taken", (-0.02 * end - 0.2, 1.02 * end + 0.2), bool(last), whole=True)
-    pen.scales(across, Scale.of_states("state", states))
+    pen.scales(across, Scale.of_states("state", names))
     pen.line(steps, places, style.SIMULATED_FAINT, "_steps")
     pen.cloud(steps, places, style.SIMULATED_CLOUD | {"linewidth": 3.5, "alpha": 1}, "simulated")
-    recent = ", ".join(str(states[int(place)]) for place in places[-8:])
+    recent = ", ".join(str(states[i]) for i in visited[-8:])
     return pen.describe(f"Path of {len(places) - 1} steps that ends {recent}.")
 
 

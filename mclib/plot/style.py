@@ -14,7 +14,7 @@ Style = dict[str, Any]
 BLUE, SKY_BLUE, VERMILION, GREY = "#0072b2", "#56b4e9", "#d55e00", "#808080"
 INK = "ink"
 LETTER_WIDTH = 0.6  # of the font size, on average
-CHAINS = BLUE, "#009e73", "#cc79a7", "#e69f00", SKY_BLUE, GREY
+CHAINS = BLUE, "#e69f00", "#cc79a7", "#009e73", SKY_BLUE, GREY
 
 _DOTS: Style = {"linestyle": "none", "marker": "o", "markeredgewidth": 0}
 

@@ -18,6 +18,7 @@ def plain(panels, k):
     ax = panels["a"]
     ax.fill_between([1, 2, 3], [1, k, 9], hatch="/", label="$x_1$")
     ax.plot([1, 2, 3], [k, 2, 1], "s--")
+    ax.plot([2, 2.02, 2.04], [4, 4, 4], "ko", markersize=20, markerfacecolor="white")
     ax.annotate("here", (2, 2), (1.2, 6), arrowprops={})
     ax.set(title=f"k is {k}", yscale="log")
     ax.grid(), ax.legend()
