@@ -439,7 +439,7 @@ def test_the_sampler_follows_an_edited_target_and_calls_nothing_exact():
     for explorer in followed, fixed:
         explorer.set(seed=2)
         assert "exact" not in repr(explorer)
-    assert re.search(r"simulated 1013\.[123]\d\d, target 1,013\.25\.", repr(followed))
+    assert re.search(r"simulated 1,013\.[123]\d\d, target 1,013\.25\.", repr(followed))
     assert ["misses this target" in repr(e) for e in (followed, fixed)] == [False, True]
     exec("centre = 1013.25\ndef log_p(x): return -(x - centre) ** 2 / 2", names)
     followed.set(seed=3)

@@ -22,6 +22,7 @@ DRAWINGS = {
     "suptitle": lambda ax, k: ax.figure.suptitle(k * "long "),
     "sometimes a grid": lambda ax, k: (plot.trace(k * X, ax=ax), k == 2 and ax.grid()),
     "sometimes log": lambda ax, k: (plot.trace(k * X, ax=ax), k == 2 and ax.set_yscale("log")),
+    "inverted": lambda ax, k: plot.trace(1e6 * k * X, ax=ax).invert_yaxis(),
     "sometimes a line": lambda ax, k: (plot.trace(k * X, ax=ax), k == 2 and ax.plot(X)),
     "sometimes a legend": lambda ax, k: (plot.trace(k * X, ax=ax), k == 2 and ax.legend()),
     "sometimes nothing": lambda ax, k: k == 2 or plot.trace(k * X, ax=ax),

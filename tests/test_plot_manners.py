@@ -1,6 +1,7 @@
 """`mclib.plot` beside ordinary matplotlib calls and settings."""
 
 import io
+import re
 
 import matplotlib as mpl
 import numpy as np
@@ -132,6 +133,23 @@ def test_color_replaces_blue(draw):
     colours |= {to_hex(m.get_facecolor()) for m in drawn if hasattr(m, "get_facecolor")}
     assert "#00ff00" in colours
     assert not {"#0072b2", "#56b4e9"} & colours
+
+
+@pytest.mark.parametrize(
+    ("draw", "view", "numbers"),
+    [
+        (plot.heatmap, {"xlim": (-0.5, 0.5)}, ["0.125", "0.375"]),
+        (lambda Q, ax: plot.distribution("ab", Q[0], ax=ax), {"ylim": (0, 0.5)}, ["0.125"]),
+        (lambda Q, ax: plot.distribution("ab", [10, 9e5], ax=ax), {"ylim": (0, 20)}, ["10"]),
+    ],
+)
+def test_numbers_leave_the_view_with_their_marks(draw, view, numbers):
+    ax = draw([[0.125, 0.875], [0.375, 0.625]], ax=new_axes())
+    ax.set(**view, xticks=[], yticks=[])
+    ax.figure.canvas.draw()
+    with mpl.rc_context({"svg.fonttype": "none"}):
+        ax.figure.savefig(svg := io.StringIO(), format="svg")
+    assert re.findall(r">([\d.,]+)</text>", svg.getvalue()) == numbers
 
 
 @each(ALL)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -180,9 +181,10 @@ def _latest(function: Any) -> Any:
 
 def _mean_rows(found: estimates.Estimate, truth: str) -> dict[str, tuple[str, str]]:
     margin = 2 * found.se
+    mean, error = (f"{Decimal(rounded(x, margin)):,g}" for x in (found.value, margin))
     return {
-        "mean": (rounded(found.value, margin).replace("-", "−"), truth),
-        "2 se": (rounded(margin, margin) if found.reliable else "unreliable", ""),
+        "mean": (mean.replace("-", "−"), truth),
+        "2 se": (error if found.reliable else "unreliable", ""),
     }
 
 

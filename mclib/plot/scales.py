@@ -84,8 +84,8 @@ class _TwoTicks(MaxNLocator):
     """Long numbers that are turned need room between them, and above the top one."""
 
     def tick_values(self, vmin: float, vmax: float) -> list[float]:
-        vmax -= 0.1 * (vmax - vmin)
-        inside = [tick for tick in super().tick_values(vmin, vmax) if vmin <= tick <= vmax]
+        low, high = sorted([vmin, vmax - 0.1 * (vmax - vmin)])  # the axis may be upside down
+        inside = [tick for tick in super().tick_values(low, high) if low <= tick <= high]
         return [inside[0], inside[-1]]
 
 

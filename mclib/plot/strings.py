@@ -1,17 +1,21 @@
 """Many short strings as one artist."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any, Literal
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
 from matplotlib.transforms import Transform, offset_copy
 from numpy.typing import ArrayLike
+
+from mclib.arrays import Floats
 
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
@@ -49,7 +53,7 @@ class Labels(Artist):
         look: Any = {"color": self.color, "size": self.size, "ha": self._align, "parse_math": False}
         return [
             Text(x, y, string, transform=self._to_baseline(), figure=self.figure, **look)
-            for (x, y), string in zip(self.points, self.strings, strict=True)
+            for (x, y), string in self._in_view(self.points)
         ]
 
     def draw(self, renderer: RendererBase) -> None:
@@ -62,10 +66,18 @@ class Labels(Artist):
         fonts = ",".join([*map(repr, settings.get(f"font.{generic[0]}", [])), *generic])
         look = f"font:{self.size:.1f}px {fonts};fill:{to_hex(self.color)}"
         renderer.writer.start("g", style=f"{look};text-anchor:{_ANCHORS[self._align]}")
-        points = self._to_baseline().transform(self.points).tolist()
-        for (x, y), string in zip(points, self.strings, strict=True):
+        for (x, y), string in self._in_view(self._to_baseline().transform(self.points)):
             renderer.writer.element("text", string, x=f"{x:.1f}", y=f"{renderer.height - y:.1f}")
         renderer.writer.end("g")
+
+    def _in_view(self, places: Floats) -> Iterable[tuple[list[float], str]]:
+        """Pair places with their strings, less any whose point new limits have left outside."""
+        pairs = zip(places.tolist(), self.strings, strict=True)
+        if not (isinstance(self.axes, Axes) and self.axes.axison):
+            return pairs
+        low, high = self.axes.bbox.get_points()
+        points = self.get_transform().transform(self.points)
+        return compress(pairs, ((low - 1 < points) & (points < high + 1)).all(axis=1))
 
     def _to_baseline(self) -> Transform:
         return offset_copy(
