@@ -39,7 +39,7 @@ class Grid:
         cells = [_heading("from ↓ to →"), *map(_heading, states)]
         for state, boxes in zip(states, self.read(self.fields), strict=True):
             cells += [_heading(state), *boxes]
-        columns = f"max-content repeat({len(states)}, minmax(0, 70px))"
+        columns = f"max-content repeat({len(states)}, minmax(38px, 70px))"
         self._code = widgets.HTML().add_class("mclib-code")
         self.widget = widgets.HBox(
             [widgets.GridBox(cells, layout={"grid_template_columns": columns}), self._code],

@@ -48,7 +48,9 @@ def test_a_large_editor_fits_a_projector_and_every_entry_can_be_reached(lab):
     with lab.run(["import mclib; mclib.explore.editor(mclib.MarkovChain.ring(10))"]) as page:
         page.set_viewport_size({"width": 853, "height": 480})
         assert page.locator(".widget-gridbox > *").first.bounding_box()["height"] > 15  # headings
-        page.get_by_role("textbox", name="from 10 to 10").fill("0.1")
+        corner = page.get_by_role("textbox", name="from 10 to 10")
+        corner.fill("0.25")
+        assert corner.evaluate("box => box.scrollWidth <= box.clientWidth")  # or it reads 0.2
         expect(page.locator(".jp-OutputArea [role=alert]")).to_contain_text("row for 10")
         window = page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
         assert page.locator(".mclib-explorer").evaluate("e => e.scrollHeight") <= window
