@@ -5,13 +5,13 @@ from decimal import Decimal
 from typing import SupportsFloat
 
 
-def rounded(number: float, margin: float) -> str:
+def rounded(number: float, margin: float, thousands: str = "") -> str:
     """Write a number down to the place of the margin's second significant digit."""
     if number == 0 or math.isinf(number) or not 0 < margin < math.inf:
-        return f"{number:z.15g}"
+        return f"{number:z{thousands}.15g}"
     place = Decimal(f"{margin:.1e}").adjusted() - 1
     if -8 <= place <= 4 and abs(number) < 1e16:
-        return f"{round(number, -place):z.{max(-place, 0)}f}"
+        return f"{round(number, -place):z{thousands}.{max(-place, 0)}f}"
     decimals = min(max(Decimal(number).adjusted() - place, 0), 16)
     return f"{number:.{decimals}e}"
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -181,7 +180,7 @@ def _latest(function: Any) -> Any:
 
 def _mean_rows(found: estimates.Estimate, truth: str) -> dict[str, tuple[str, str]]:
     margin = 2 * found.se
-    mean, error = (f"{Decimal(rounded(x, margin)):,g}" for x in (found.value, margin))
+    mean, error = (rounded(x, margin, thousands=",") for x in (found.value, margin))
     return {
         "mean": (mean.replace("-", "−"), truth),
         "2 se": (error if found.reliable else "unreliable", ""),
