@@ -3,11 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from mclib._rstream import r_rng
 from mclib.diagnostics import autocorrelation, covers, total_variation
 from mclib.estimates import Estimate, mean, probability, quantile, variance
 from mclib.markov import MarkovChain
 from mclib.processes import ar1
-from mclib.rstream import r_rng
 
 __all__ = [
     "Estimate",

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mclib.arrays import Floats, Mask
-from mclib.inputs.draws import read_draws
-from mclib.inputs.numbers import whole_number
+from mclib._inputs.draws import read_draws
+from mclib._inputs.numbers import whole_number
+from mclib._typing import Floats, Mask
 
 
 def autocorrelation(path: ArrayLike, lags: int = 20) -> Floats:

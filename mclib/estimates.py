@@ -11,12 +11,12 @@ from math import inf, sqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mclib.inputs.draws import are_events, read_events, read_sample
-from mclib.inputs.numbers import finite_number
-from mclib.numerics import doubts, intervals
-from mclib.numerics.effective_size import LowerBound, effective_size, rhat
-from mclib.numerics.moments import Series, is_constant, skewness, sorted_quantile
-from mclib.writing import rounded, rounded_interval
+from mclib._inputs.draws import are_events, read_events, read_sample
+from mclib._inputs.numbers import finite_number
+from mclib._numerics import doubts, intervals
+from mclib._numerics.effective_size import LowerBound, effective_size, rhat
+from mclib._numerics.moments import Series, is_constant, skewness, sorted_quantile
+from mclib._text import rounded, rounded_interval
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,9 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mclib import display
-from mclib.arrays import Floats, Integers, Mask
-from mclib.inputs.labels import (
+from mclib._inputs.labels import (
     MAX_STATES,
     States,
     is_state,
@@ -22,12 +20,14 @@ from mclib.inputs.labels import (
     position,
     positions,
 )
-from mclib.inputs.numbers import MAX_STEPS, brief, finite_number, whole_number
-from mclib.inputs.randomness import Randomness, as_generator
-from mclib.inputs.sequences import count_transitions
-from mclib.inputs.tables import read_distribution, read_matrix
-from mclib.numerics import algebra, long_runs, structure
-from mclib.rstream import RGenerator
+from mclib._inputs.numbers import MAX_STEPS, brief, finite_number, whole_number
+from mclib._inputs.randomness import Randomness, as_generator
+from mclib._inputs.sequences import count_transitions
+from mclib._inputs.tables import read_distribution, read_matrix
+from mclib._numerics import algebra, long_runs, structure
+from mclib._rstream import RGenerator
+from mclib._text import chain_as_html, chain_as_text
+from mclib._typing import Floats, Integers, Mask
 
 
 class MarkovChain:
@@ -183,7 +183,7 @@ class MarkovChain:
         array([0.75, 0.25])
 
         Each closed class has one such pi, so a chain with several gets an error that names them.
-        The equations are solved by elimination, in `mclib.numerics.algebra`.
+        The equations are solved by elimination, in `mclib._numerics.algebra`.
         """
         if len(closed := self._closed_classes) > 1:
             raise ValueError(
@@ -266,10 +266,10 @@ class MarkovChain:
         return long_runs.run(shortcut or walk, first, n, rng, self._labels)
 
     def __repr__(self) -> str:
-        return display.as_text(self._Q, self._states)
+        return chain_as_text(self._Q, self._states)
 
     def _repr_html_(self) -> str:
-        return display.as_html(self._Q, self._states)
+        return chain_as_html(self._Q, self._states)
 
     @cached_property
     def _classes(self) -> list[Integers]:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mclib.arrays import Floats
-from mclib.inputs.numbers import MAX_STEPS, finite_number, whole_number
-from mclib.inputs.randomness import Randomness, as_generator
-from mclib.numerics import long_runs
+from mclib._inputs.numbers import MAX_STEPS, finite_number, whole_number
+from mclib._inputs.randomness import Randomness, as_generator
+from mclib._numerics import long_runs
+from mclib._typing import Floats
 
 _SHORT_RUN = 1_500  # values; those after them come from the same rule, in a quicker form
 

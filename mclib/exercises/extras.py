@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from mclib.arrays import Floats
+from mclib._typing import Floats
 from mclib.exercises.functions import Function
 from mclib.exercises.judge import Between, Exercise, Numbers
 from mclib.exercises.lesson33 import NO_START, ONE_TOO_LONG, PATH_MEASURES, chances, shares_of

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mclib.arrays import Floats
+from mclib._inputs.numbers import brief
+from mclib._typing import Floats
 from mclib.exercises.feedback import Feedback
 from mclib.exercises.judge import written
-from mclib.inputs.numbers import brief
 
 _ALLOWED_ERRORS = 4.5  # wider than for one number, since a function faces dozens of comparisons
 _ALLOWED_SPREAD = 2  # times the right function's, from call to call

@@ -9,10 +9,10 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mclib.arrays import Floats
+from mclib._text import format_number
+from mclib._typing import Floats
 from mclib.exercises.feedback import Feedback
 from mclib.exercises.reading import UnreadableError, read_answer, shape_in_words
-from mclib.writing import format_number
 
 ALLOWED_ERRORS = 4  # a normal estimate strays further about once in 16,000 tries
 _MISTAKE_ERRORS = 3  # narrower, so that a slip that is not listed is seldom given a wrong name

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import integrate, stats
 
-from mclib.arrays import Floats
+from mclib._typing import Floats
 from mclib.exercises.functions import Function
 from mclib.exercises.judge import Exercise, Letters, Numbers
 

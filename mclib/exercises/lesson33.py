@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import special, stats
 
-from mclib.arrays import Floats
+from mclib._typing import Floats
 from mclib.exercises.functions import Function
 from mclib.exercises.judge import TRANSPOSED, Exercise, Letters, Numbers
 from mclib.exercises.lesson32 import M_FOR_ROOT_M, VARIANCE_FOR_SD, share

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from mclib.arrays import Floats
+from mclib._inputs.numbers import read_number
+from mclib._inputs.tables import read_table
+from mclib._typing import Floats
 from mclib.estimates import Estimate
-from mclib.inputs.numbers import read_number
-from mclib.inputs.tables import read_table
 from mclib.markov import MarkovChain
 
 

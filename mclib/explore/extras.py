@@ -11,7 +11,12 @@ from scipy import stats
 from scipy.special import ndtr
 
 from mclib import estimates, plot
-from mclib.arrays import Floats
+from mclib._inputs.distributions import Distribution, from_log_density, moments
+from mclib._inputs.draws import read_draws
+from mclib._inputs.numbers import finite_number
+from mclib._numerics.effective_size import LowerBound
+from mclib._text import format_number, format_probability, rounded
+from mclib._typing import Floats
 from mclib.explore.parts import (
     WIDE_LEFT,
     horizon,
@@ -21,18 +26,13 @@ from mclib.explore.parts import (
     probability_top,
     room_for_names,
 )
-from mclib.inputs.distributions import Distribution, from_log_density, moments
-from mclib.inputs.draws import read_draws
-from mclib.inputs.numbers import finite_number
 from mclib.live import Explorer, Panels, controls
 from mclib.live.grid import Grid, read_entries
 from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
-from mclib.numerics.effective_size import LowerBound
 from mclib.plot.bins import peak, window
 from mclib.plot.states import checked_chain
 from mclib.plot.table import table
-from mclib.writing import format_number, format_probability, rounded
 
 MOST_EDITED = 10
 STARTS = -12, -4, 4, 12

@@ -8,20 +8,20 @@ import numpy as np
 from scipy import stats
 
 from mclib import estimates, plot
-from mclib.arrays import Floats
+from mclib._inputs.distributions import Distribution, moments, summary
+from mclib._numerics.moments import sorted_quantile
+from mclib._rstream import r_rng
+from mclib._text import format_number
+from mclib._typing import Floats
 from mclib.explore import samples
 from mclib.explore.parts import WIDE_LEFT, beside_table, layout, over_table
 from mclib.explore.samples import LESSON_GAMMA, MOST_DRAWS
-from mclib.inputs.distributions import Distribution, moments, summary
 from mclib.live import Explorer, Panels, controls
-from mclib.numerics.moments import sorted_quantile
 from mclib.plot import style
 from mclib.plot.bins import chance_below, peak, round_up, window
 from mclib.plot.pen import Pen
 from mclib.plot.scales import headroom
 from mclib.plot.table import table
-from mclib.rstream import r_rng
-from mclib.writing import format_number
 
 TRIALS = 10
 MEANS = 1_000
@@ -256,7 +256,7 @@ def joint(a: float = 2, b: float = 2, m: float = 2_000, seed: float = 32) -> Exp
         "a": controls.real("prior a", a, 0.5, 5, 0.25),
         "b": controls.real("prior b", b, 0.5, 5, 0.25),
     }
-    over_pairs = 0.74, 0.2, 0.3, 0.3  # its label goes in their margin, where they have no key
+    over_pairs = 0.74, 0.2, 0.3, 0.3  # its label goes in their margin, free of a legend
     panels = layout([["phi", "table"], ["pairs", "y"]], [1.45, 2.2], WIDE_LEFT, phi=over_pairs)
     return Explorer(draw, panels, sliders | _m_and_seed(m, seed, most=100_000), ahead=True)
 

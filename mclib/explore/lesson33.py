@@ -8,7 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mclib import plot, processes
-from mclib.arrays import Floats
+from mclib._inputs.labels import States, label_array
+from mclib._rstream import r_rng
+from mclib._text import format_number
+from mclib._typing import Floats
 from mclib.diagnostics import total_variation
 from mclib.explore import samples
 from mclib.explore.parts import (
@@ -22,7 +25,6 @@ from mclib.explore.parts import (
     probability_top,
     room_for_names,
 )
-from mclib.inputs.labels import States, label_array
 from mclib.live import Explorer, Panels, controls
 from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
@@ -30,8 +32,6 @@ from mclib.plot.bins import round_up
 from mclib.plot.scales import headroom
 from mclib.plot.states import checked_chain
 from mclib.plot.table import table
-from mclib.rstream import r_rng
-from mclib.writing import format_number
 
 LONGEST_RUN = 100_000
 LARGEST_RING = 10

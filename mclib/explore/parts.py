@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mclib.arrays import Floats
-from mclib.inputs.labels import States
+from mclib._inputs.labels import States
+from mclib._numerics import structure
+from mclib._typing import Floats
 from mclib.live import Layout, controls
 from mclib.live.layout import MARGINS, NO_MARGINS, Margins
 from mclib.markov import MarkovChain
-from mclib.numerics import structure
 from mclib.plot.scales import LONGEST_NAME
 from mclib.plot.states import MOST_NUMBERED
 
@@ -58,5 +58,5 @@ def room_for_names(states: States) -> tuple[Margins, Margins]:
     """Margins for a panel with the states along both axes, and for one with them along x."""
     letters = min(max(len(str(state)) for state in states), LONGEST_NAME)
     bottom = MARGINS[1] + 0.048 * letters * (letters > 2 and letters * len(states) > 22)
-    top = MARGINS[3] if len(states) > MOST_NUMBERED else 0.1  # a larger heatmap has a key
+    top = MARGINS[3] if len(states) > MOST_NUMBERED else 0.1  # a larger heatmap has a legend
     return (0.45 + 0.08 * letters, bottom, 0.15, top), (MARGINS[0], bottom, 0.15, MARGINS[3])

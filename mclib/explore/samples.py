@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy import stats
 
-from mclib.arrays import Floats
-from mclib.inputs.distributions import Distribution
-from mclib.rstream import r_rng
+from mclib._inputs.distributions import Distribution
+from mclib._rstream import r_rng
+from mclib._typing import Floats
 
 LESSON_GAMMA, LESSON_SEED = stats.gamma(2, scale=3), 32
 # The lesson draws 100 values, then 10,000 more, and goes on with the second batch.

@@ -11,8 +11,8 @@ from typing import Any, Protocol
 
 import ipywidgets as widgets
 
-from mclib.inputs.labels import position
-from mclib.inputs.numbers import finite_number, read_number, whole_number
+from mclib._inputs.labels import position
+from mclib._inputs.numbers import finite_number, read_number, whole_number
 
 LARGEST_SEED = 2**31 - 1  # R's
 MOST_STOPS = 500  # a track has fewer pixels than this

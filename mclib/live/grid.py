@@ -9,10 +9,10 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from mclib.arrays import Floats
-from mclib.inputs.labels import States
-from mclib.inputs.numbers import read_number
-from mclib.inputs.tables import SUM_TOLERANCE
+from mclib._inputs.labels import States
+from mclib._inputs.numbers import read_number
+from mclib._inputs.tables import SUM_TOLERANCE
+from mclib._typing import Floats
 
 # An output would not do: running the cell again clears it.
 KEPT = "my_matrices.py"

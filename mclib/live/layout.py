@@ -11,7 +11,7 @@ from matplotlib.transforms import Bbox, BboxTransform
 
 WIDTH = 8  # inches
 
-# Inches around a panel for its labels and key: left, bottom, right, top.
+# Inches around a panel for its labels and legend: left, bottom, right, top.
 Margins = tuple[float, float, float, float]
 MARGINS: Margins = (0.74, 0.5, 0.3, 0.3)
 NO_MARGINS: Margins = (0.1, 0.05, 0.05, 0.05)

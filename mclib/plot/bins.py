@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mclib.arrays import Floats
-from mclib.inputs.distributions import LEVELS, Distribution, summary
+from mclib._inputs.distributions import LEVELS, Distribution, summary
+from mclib._typing import Floats
 from mclib.plot.scales import Limits
 
 MOST_BARS = 200

@@ -4,13 +4,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from mclib._inputs.distributions import Distribution, moments, summary
+from mclib._inputs.draws import read_draws
+from mclib._text import format_number
 from mclib.diagnostics import covers
-from mclib.inputs.distributions import Distribution, moments, summary
-from mclib.inputs.draws import read_draws
 from mclib.plot import style
 from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, Scale
-from mclib.writing import format_number
 
 
 def running_mean(
@@ -52,7 +52,7 @@ def running_mean(
         margin = 2 * sd / np.sqrt(m)
         pen.band(m, centre - margin, centre + margin, style.EXACT_WASH, "± 2 se")
     pen.line(counts[-1:], means[-1:], style.SIMULATED_DOTS | {"clip_on": False}, "_now")
-    pen.key()
+    pen.legend()
     found, true = (format_number(x, 4, sd) for x in (means[-1], centre))
     return pen.describe(
         f"The running mean is {found} after {len(draws):,} draws; the {target} is {true}."
@@ -92,7 +92,7 @@ def intervals(
         missed, np.full(len(missed), bottom + 0.04 * (top - bottom)), style.MISS_MARK, "misses"
     )
     pen.line([0, count + 1], [truth, truth], style.EXACT, "truth")
-    pen.key()
+    pen.legend()
     pen.note(f"{len(missed)} of {count} miss")
     return pen.describe(
         f"Intervals for {format_number(truth, 4, reach)}, {label}: "

@@ -6,16 +6,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from mclib.arrays import Floats
-from mclib.inputs.distributions import Distribution, summary
-from mclib.inputs.draws import read_draws
-from mclib.inputs.numbers import finite_number
-from mclib.numerics.moments import sorted_quantile
+from mclib._inputs.distributions import Distribution, summary
+from mclib._inputs.draws import read_draws
+from mclib._inputs.numbers import finite_number
+from mclib._numerics.moments import sorted_quantile
+from mclib._text import format_number
+from mclib._typing import Floats
 from mclib.plot import style
 from mclib.plot.bins import Bins, choose_bins, in_order, window
 from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, Scale
-from mclib.writing import format_number
 
 MOST_DOTS = 1_000
 
@@ -36,7 +36,7 @@ def histogram(
 ) -> Axes:
     """Draw a histogram on the density scale, under the `exact` density or probabilities.
 
-    `limits` and `top` fix the axes. `below` shades the draws that are less than it. In the key,
+    `limits` and `top` fix the axes. `below` shades the draws that are less than it. In the legend,
     the bars are called `name` and the distribution `exact_label`.
     """
     draws = read_draws(draws)
@@ -76,7 +76,7 @@ def histogram(
         words += (
             f". The distribution marked {exact_label} has quartiles {lower}, {median} and {upper}"
         )
-    pen.key()
+    pen.legend()
     _flag_overflow(pen, bins, heights, reach, len(draws))
     return pen.describe(words + ".")
 
@@ -116,7 +116,7 @@ def cumulative(
     pen.line([view[0], max(estimate, truth)], [level, level], style.GUIDE, "_level")
     pen.line([estimate, estimate], [0, level], style.SIMULATED, "_simulated quantile")
     pen.line([truth, truth], [0, level], style.EXACT, "_exact quantile")
-    pen.key()
+    pen.legend()
     found, true = (format_number(z, 4, view[1] - view[0]) for z in (estimate, truth))
     return pen.describe(
         f"The share of draws at or below each value reaches {level:g} at {found}; "

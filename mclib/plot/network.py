@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from mclib.arrays import Floats, Mask
-from mclib.inputs.labels import position
+from mclib._inputs.labels import position
+from mclib._text import format_probability, shorten
+from mclib._typing import Floats, Mask
 from mclib.plot import style
 from mclib.plot.pen import Pen
 from mclib.plot.states import checked_chain
 from mclib.plot.style import LETTER_WIDTH
-from mclib.writing import format_probability, shorten
 
 Points = NDArray[np.complex128]
 

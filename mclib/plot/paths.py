@@ -10,12 +10,12 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from mclib import diagnostics
-from mclib.arrays import Floats
-from mclib.inputs.draws import read_draws
+from mclib._inputs.draws import read_draws
+from mclib._text import format_number
+from mclib._typing import Floats
 from mclib.plot import style
 from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, Scale
-from mclib.writing import format_number
 
 COLUMNS = 400
 MOST_WALKS = 25
@@ -34,7 +34,7 @@ def trace(
 ) -> Axes:
     """Draw a path against time, over its exact `mean` ± 2 `sd` at each time if those are given.
 
-    In the key, the path is called `name`. A (chain, draw) array gets a colour for each chain.
+    In the legend, the path is called `name`. A (chain, draw) array gets a colour for each chain.
     """
     chains = np.atleast_2d(read_draws(path, "path", chains=True))
     (count, n), low, high = chains.shape, chains.min(), chains.max()
@@ -55,7 +55,7 @@ def trace(
         reach = 2 * np.asarray(sd)
         pen.line(times, middle, style.EXACT, "exact mean")
         pen.band(times, middle - reach, middle + reach, style.EXACT_WASH, "± 2 sd")
-    pen.key()
+    pen.legend()
     ends = chains[0, 0], chains[0, -1], low, high
     first, last, low, high = (format_number(x, 4, high - low) for x in ends)
     if count > 1:
@@ -82,7 +82,7 @@ def walks(
     pen.line(x, y, style.SIMULATED_FAINT, f"{count} walks")
     edge = np.linspace(-2, 2, 81) * np.sqrt(end)
     pen.line((edge / 2) ** 2, edge, style.EXACT, "± 2 √steps")
-    pen.key()
+    pen.legend()
     inside = np.sum(np.abs(shown[:, -1]) <= 2 * np.sqrt(length - 1))
     return pen.describe(f"After {length - 1} steps, {inside} of {count} walks are within 2 √steps.")
 
@@ -103,7 +103,7 @@ def autocorrelation(
     pen.bars(lag, correlations, style.SIMULATED_AREA, "simulated")
     if phi is not None:
         pen.line(lag, float(phi) ** lag, style.EXACT_DOTS | {"markersize": 4}, "exact")
-    pen.key()
+    pen.legend()
     return pen.describe(f"The autocorrelation at lag 1 is {format_number(correlations[1], 3)}.")
 
 

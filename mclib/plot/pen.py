@@ -1,7 +1,7 @@
 """The few marks that every picture is made of.
 
 A pen adds artists directly, since `Axes.plot` and its kin spend most of their time on
-autoscaling. It leaves an axis or key alone if it is already as asked, which lets a live
+autoscaling. It leaves an axis or legend alone if it is already as asked, which lets a live
 figure run a plot function for every frame and pay only for what changed.
 """
 
@@ -22,15 +22,15 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
-from mclib.arrays import Floats
-from mclib.inputs.labels import States
+from mclib._inputs.labels import States
+from mclib._typing import Floats
 from mclib.plot import style
 from mclib.plot.figure import new_axes
 from mclib.plot.scales import Limits, Scale
 from mclib.plot.strings import Labels
 from mclib.plot.style import LETTER_WIDTH, Style
 
-# Everything that a pen made or set up. For an axis or key, the value settles how it looks.
+# Everything that a pen made or set up. For an axis or legend, the value settles how it looks.
 made: WeakKeyDictionary[Artist, Any] = WeakKeyDictionary()
 
 
@@ -38,7 +38,7 @@ class Pen:
     """Draws on `ax`, or on a new figure, until `describe` finishes the picture.
 
     `color` takes the place of blue. `sideways` swaps x and y for scales, lines and bars. A mark's
-    `name` goes into the key, unless it starts with an underscore.
+    `name` goes into the legend, unless it starts with an underscore.
     """
 
     def __init__(
@@ -81,7 +81,7 @@ class Pen:
             ax.set_axisbelow(True)
         self._scale(ax.xaxis, x, ax.get_shared_x_axes().get_siblings(ax), ax.get_autoscalex_on())
         self._scale(ax.yaxis, y, ax.get_shared_y_axes().get_siblings(ax), ax.get_autoscaley_on())
-        self._make_room(np.transpose([x.limits, y.limits]))
+        self._keep_in_view(np.transpose([x.limits, y.limits]))
 
     def blank(self, x: Limits, y: Limits) -> None:
         """Set the coordinates and show no axes."""
@@ -138,9 +138,9 @@ class Pen:
     def add(self, artist: Artist, name: str, reach: ArrayLike = ()) -> None:
         artist.set_label(name)
         made[self.ax.add_artist(artist)] = None
-        self._make_room(reach)
+        self._keep_in_view(reach)
 
-    def key(self) -> None:
+    def legend(self) -> None:
         """List the named marks above the axes, where they can hide no data."""
         entries = {_appearance(mark): mark for mark in self.ax.get_legend_handles_labels()[0]}
         shown = self.ax.get_legend()
@@ -191,7 +191,7 @@ class Pen:
             axis.set_label_text(axis.get_label_text() or scale.label)
             self._autoscale = True
 
-    def _make_room(self, points: ArrayLike) -> None:
+    def _keep_in_view(self, points: ArrayLike) -> None:
         """Tell matplotlib what to keep in view, should it autoscale later."""
         if self._is_new and len(np.atleast_1d(points)):
             self.ax.update_datalim(points)
@@ -208,7 +208,7 @@ def marks(ax: Axes) -> list[Artist]:
 
 
 def _appearance(mark: Any) -> object:
-    """What a mark's entry in the key looks like."""
+    """What a mark's entry in the legend looks like."""
     if mark not in made:
         return mark
     if isinstance(mark, Line2D):

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullLocator
 
+from mclib._text import format_number, shorten
 from mclib.plot.figure import DescribedFigure
 from mclib.plot.style import LETTER_WIDTH
-from mclib.writing import format_number, shorten
 
 Limits = tuple[float, float]
 

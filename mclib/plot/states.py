@@ -9,16 +9,16 @@ from matplotlib.collections import QuadMesh
 from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike
 
-from mclib.arrays import Floats
-from mclib.inputs.draws import read_draws
-from mclib.inputs.labels import States, as_states, is_state, positions
-from mclib.inputs.tables import SUM_TOLERANCE, read_table, read_vector
+from mclib._inputs.draws import read_draws
+from mclib._inputs.labels import States, as_states, is_state, positions
+from mclib._inputs.tables import SUM_TOLERANCE, read_table, read_vector
+from mclib._text import format_number, format_probability
+from mclib._typing import Floats
 from mclib.markov import MarkovChain
 from mclib.plot import style
 from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, Scale
 from mclib.plot.style import LETTER_WIDTH
-from mclib.writing import format_number, format_probability
 
 MOST_CELLS_ACROSS = 1_000  # more than a figure has pixels
 MOST_NUMBERED = 12
@@ -48,7 +48,7 @@ def heatmap(
         for p in 0, 0.2, 0.5, 1:
             colour = style.PROBABILITY_COLOURS(style.PROBABILITY_SCALE(p))
             pen.shapes(np.zeros((1, 1, 2)), {"facecolor": colour, "linewidth": 0}, f"{p:g}")
-        pen.key()
+        pen.legend()
     rows = "; ".join(f"from {states[i]}: {_listed(Q[i])}" for i in range(min(k, MOST_DESCRIBED)))
     return pen.describe(f"Heatmap of a {k} by {k} matrix, {rows}.")
 
@@ -98,7 +98,7 @@ def distribution(
             pen.labels(tops, numbers[clear].tolist(), f"_{name} values", size=size, rise=1)
     if dots is not None:
         pen.line(places, dots, style.EXACT_DOTS, "stationary")
-    pen.key()
+    pen.legend()
     told = "; ".join(f"{name}: {_listed(values)}" for name, values in series.items())
     return pen.describe(f"Bar chart of {label} by state, {told}.")
 

@@ -15,7 +15,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Transform, offset_copy
 from numpy.typing import ArrayLike
 
-from mclib.arrays import Floats
+from mclib._typing import Floats
 
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 

@@ -1,0 +1,248 @@
+"""The checks pass honest work with any seed, and refuse and name wrong methods that are run."""
+
+import json
+import re
+import subprocess
+import sys
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import mclib
+from mclib import check, exercises, handout
+from mclib.__main__ import prepare
+from mclib.exercises import EXERCISES, REPLACED, Function, Numbers
+from tests.course import NOTEBOOKS, cells, solutions
+from tests.exercises.slips import SLIPS
+
+SOLUTIONS = {name: code for notebook in NOTEBOOKS for name, code in solutions(notebook).items()}
+SIMULATED = [name for name, code in SOLUTIONS.items() if "default_rng(1)" in code]
+FUNCTIONS = [name for name, code in SOLUTIONS.items() if code.startswith("def ")]
+PRINTER = np.array([[0.8, 0.15, 0.05], [0.3, 0.5, 0.2], [0.1, 0, 0.9]])
+CONDITIONS = ["working", "jammed", "broken"]
+
+
+def solve(name, seed=1, change=("", "")):
+    """Run a worked solution, perhaps with another seed or a slip, and return its answer."""
+    assert change[0] in SOLUTIONS[name]
+    code = SOLUTIONS[name].replace(*change).replace("default_rng(1)", f"default_rng({seed})")
+    code, _, call = code.rpartition("mclib.check")
+    names = {"np": np, "mclib": mclib, "printer": PRINTER}
+    exec(code, names)
+    return names[re.search(r", (\w+)\)", call)[1]]
+
+
+def test_each_exercise_is_in_a_notebook_and_each_lesson_has_a_function_to_write():
+    assert SOLUTIONS.keys() == EXERCISES.keys()
+    for path in NOTEBOOKS:
+        assert not path.name.startswith("3") or solutions(path).keys() & set(FUNCTIONS)
+
+
+@pytest.mark.parametrize("name", SIMULATED)
+def test_a_right_simulation_passes_with_any_seed_and_the_margin_is_its_own_error(name):
+    exercise = EXERCISES[name]()
+    answers = np.array([solve(name, seed) for seed in range(40 if name == "33d.4b" else 200)])
+    assert all(exercise.judge(answer) for answer in answers)
+    assert all(exercise.judge(answers.mean() + z * answers.std()) for z in (-3.1, 3.1))
+    if name != "33d.4b":  # which also allows for the less precise batch means
+        assert not any(exercise.judge(answers.mean() + z * answers.std()) for z in (-5, 5))
+
+
+def test_batch_means_give_an_honest_error():
+    batches = ("mclib.mean(run).se", "run.reshape(400, -1).mean(axis=1).std(ddof=1) / 20")
+    assert all(check("33d.4b", solve("33d.4b", seed, batches)) for seed in range(20))
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_right_function_passes_however_it_uses_the_stream(name):
+    function = solve(name)
+    for skipped in range(3 * ("rng" in SOLUTIONS[name])):
+
+        def shifted(*arguments, skipped=skipped):
+            arguments[-1].random(skipped)
+            return function(*arguments)
+
+        assert check(name, shifted), check(name, shifted)
+    assert check(name, function)
+    assert check(name, lambda *_: ...).status == "not tried yet"
+    assert "no brackets" in check(name, 1).message
+
+
+@pytest.mark.parametrize(("name", "right", "slip", "words"), SLIPS)
+def test_a_wrong_method_is_refused_and_named(name, right, slip, words):
+    exercise = EXERCISES[name]()
+    seeds = range(1, 21) if name in SIMULATED and name != "33d.4b" else [1]
+    replies = [exercise.judge(solve(name, seed, (right, slip))) for seed in seeds]
+    assert {reply.status for reply in replies} == {"not yet"}
+    assert np.mean([words in reply.message for reply in replies]) >= 0.9, replies[0]
+    if not words:
+        assert not any(reason in replies[0].message for _, reason in exercise.mistakes)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_no_listed_mistake_is_near_the_margin(name):
+    exercise = EXERCISES[name]()
+    if isinstance(exercise, Numbers):
+        for value, reason in exercise.mistakes:
+            # A wrong simulation that strays towards the answer must still be refused.
+            nearer = 0.6 * value + 0.4 * exercise.exact if exercise.draws else value
+            assert not exercise.judge(nearer), reason
+    for letter, (holds, reason) in getattr(exercise, "options", {}).items():
+        assert holds or check(name, letter).message == f"({letter}) {reason}"
+
+
+def test_a_reply_says_on_which_input_a_function_fails_and_shows_exact_values():
+    reply = check("33d.5", solve("33d.5", change=("    x[0] = start\n", "")))
+    assert "run(n=10, phi=0.5, start=10), the first value is 0, but should be 10." in reply.message
+    assert "exact value is 2.778." in check("33d.1", 2.8).message
+    assert "exact value is [0.6, 0.4]." in check("33c.1", [0.6, 0.4]).message
+
+
+def test_the_widths_that_are_right_have_the_acceptance_rate_asked_for():
+    rng = np.random.default_rng(1)
+    here = rng.normal(0, 20, 100_000)
+    for width in 10, 30, 42, 60, 75, 100, 400:
+        there = here + rng.normal(0, width, len(here))
+        rate = np.minimum(1, np.exp((here**2 - there**2) / 800)).mean()
+        assert bool(check("mcmc.3", width)) == (0.3 <= rate <= 0.5)
+    assert ["further" in check("mcmc.3", width).message for width in (10, 400)] == [True, False]
+
+
+def test_every_released_name_is_marked_as_it_was_or_points_to_the_new_notebook():
+    counts = {
+        "32a": 5,
+        "32b": 4,
+        "32c": 4,
+        "33a": 3,
+        "33b": 3,
+        "33c": 4,
+        "33d": 4,
+        "own": 1,
+        "mcmc": 1,
+    }
+    released = {f"{lesson}.{i + 1}" for lesson, count in counts.items() for i in range(count)}
+    assert released - EXERCISES.keys() == REPLACED.keys()
+    for old, new in REPLACED.items():
+        reply = check(old, solve(new))
+        assert reply.status == "replaced"
+        assert new in reply.message
+        assert "python -m mclib" in reply.message
+
+
+def test_an_instructors_exercise_gets_the_same_feedback(monkeypatch):
+    monkeypatch.setattr(exercises, "_added", {})
+    exercises.add("Quiz.1", Numbers(0.3, "Good.", kind="probability", draws=1_000))
+    exercises.add("quiz.2", Function(lambda x: 2 * x, [(1,), (5,)], "Good."))
+    assert check("quiz.1", 0.31)
+    assert "opposite" in check("quiz.1", 0.69).message
+    assert "(x=5), the result is 6, but should be 10" in check("quiz.2", lambda x: x + 1).message
+    with pytest.raises(ValueError, match="course's own"):
+        exercises.add("32a.1", Numbers(1, ""))
+
+
+def test_an_instructors_answer_may_be_simulated_shares_or_a_matrix_that_is_not_square():
+    shares = Numbers([0.2, 0.8], "", kind="probability", draws=1_000)
+    assert shares.judge([0.21, 0.79])
+    assert "reverse order" in shares.judge([0.79, 0.21]).message
+    assert "Row 2" in Numbers([[1, 2, 3], [4, 5, 6]], "").judge([[1, 2, 3], [4, 5, 7]]).message
+
+
+def test_a_handout_has_hints_and_no_solutions_and_overwrites_nothing(tmp_path):
+    subprocess.run([sys.executable, "-m", "mclib.handout", tmp_path], check=True)
+    for path in NOTEBOOKS:
+        text = "".join(cells(tmp_path / path.name, "markdown"))
+        assert text.count("<summary>Hint") == len(solutions(path))
+        assert "Solution" not in text
+        assert "mclib.check(" not in text
+        assert cells(tmp_path / path.name, "code") == cells(path, "code")
+    assert prepare(tmp_path) == []
+    (mine := tmp_path / NOTEBOOKS[0].name).write_text(json.dumps("mine"))
+    with pytest.raises(SystemExit):
+        handout.main([str(tmp_path)])
+    assert mine.read_text() == '"mine"'
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    [
+        ("33d.1", [25 / 9, Fraction(25, 9), np.float32(25 / 9), Decimal("2.78"), 2.8, 2.777]),
+        ("33d.1", ["25/9", " 2,78 ", [2.78], np.array([[2.778]])]),
+        ("32b.3", [720_000, 7.2e5, "720,000", (720, 000), np.int64(720_001)]),
+        ("33b.2", [0.115, "11.5%", (0, 115)]),
+        ("33c.1", ["0.6, 0.4", "[0.6,0.4]", "0,6; 0,4", "3/5 2/5", {2: 0.4, 1: 0.6}]),
+        ("32b.3", ["720 000", "720000 draws"]),
+        ("32b.5", ["0.140 to 0.172"]),
+        ("33b.3", [[0.53, 0.21, 0.26], [0.53, 0.2, 0.26]]),
+        ("32b.6", [lambda x: {"se": round(stats.sem(x), 3), "mean": round(x.mean(), 3)}]),
+        ("32a.7", [lambda h, a, b, m, rng: h(rng.gamma(a, 1 / b, (m, 1))).mean(axis=0)]),
+        ("32b.1", [{"sd": 0.2, "mean": 8}, (8, 0.2)]),
+        ("32b.5", [mclib.probability(np.arange(2000) < 312, independent=True), [0.1401, 0.1719]]),
+        (
+            "33c.2",
+            [
+                kind({"Broken": 11 / 24, "working": 5 / 12, "J": 1 / 8})
+                for kind in (dict, pd.Series)
+            ],
+        ),
+        (
+            "33b.1",
+            [
+                table := pd.DataFrame(PRINTER, CONDITIONS, CONDITIONS).iloc[::-1],
+                mclib.MarkovChain(table),
+            ],
+        ),
+        ("own.2", [mclib.MarkovChain.fit("DDWDDDWWWDDDDWDDDDDWW", states="WD")]),
+        ("33c.2", [[0.42, 0.125, 0.46], (Fraction(5, 12), Fraction(1, 8), Fraction(11, 24))]),
+        ("33c.2", np.linalg.matrix_power(PRINTER, 30)),
+        ("33b.1", [{i: dict(enumerate(row)) for i, row in enumerate(PRINTER)}]),
+        ("33b.1", [PRINTER, PRINTER.tolist(), mclib.MarkovChain(PRINTER)]),
+        ("32a.1", ["c", "C", " (c) ", ["c"]]),
+        ("33a.1", ["a, c", "CA", "a and c", ["A", "c"], {"a", "c"}]),
+        ("32a.3", [mclib.Estimate(24.1, 0.12, (23.86, 24.34), 1e4), 24]),
+        ("33d.4b", [mclib.Estimate(0.02, 0.016, (-0.012, 0.052), 2e4)]),
+    ],
+)
+def test_answers_are_taken_as_people_give_them(name, answers):
+    assert [check(name, answer).status for answer in answers] == ["right"] * len(answers)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("33d.1", 3),
+        ("33d.1", 2.7),
+        ("33d.1", 2.75),
+        ("33b.2", 0.12),
+        ("33c.2", {"broken": 5 / 12, "jammed": 1 / 8, "working": 11 / 24}),
+        ("33a.1", "a"),
+        ("x", 1),
+    ],
+)
+def test_near_misses_are_not_right(name, answer):
+    assert check(name, answer).status == "not yet"
+
+
+@pytest.mark.parametrize("name", ["32a.1", "32a.3", "32b.1", "33b.1", "33b.4", "mcmc.3"])
+def test_anything_else_gets_a_message(name):
+    odd = [
+        object(),
+        len,
+        {"x": 1},
+        [1, [2]],
+        [],
+        np.nan,
+        1j,
+        np.ones(10**5),
+        "<b>",
+        10**400,
+        [..., 1],
+    ]
+    for answer in [*odd, stats.norm(), np.array("q"), np.array([24 + 1j])]:
+        assert check(name, answer).status in ("not yet", "not tried yet")
+    for blank in ..., None, "", "...", [..., ...]:
+        assert check(name, blank).status == "not tried yet"
+    assert "<script>" not in check("<script>", 1)._repr_html_()
