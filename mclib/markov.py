@@ -83,7 +83,8 @@ class MarkovChain:
         `sequence` is one observed sequence, a list of them or a grouped pandas column. Nothing is
         counted across a gap (None, NaN or an empty cell) or between sequences. A string is read
         one letter per state, and a tuple within a sequence is one state. By default the states
-        are the values seen, sorted. The chain's `counts` are the steps that were counted.
+        are the values seen, sorted, or in the order of an ordered Categorical. The chain's
+        `counts` are the steps that were counted.
         """
         counts, states = count_transitions(sequence, states)
         chain = cls(counts, states, normalize=True)
@@ -283,6 +284,8 @@ class MarkovChain:
         one = is_state(target, self._states) or isinstance(target, str) or not np.iterable(target)
         if not (places := positions([target] if one else target, self._states)):
             raise ValueError("target is empty. Name one state, or a list of them.")
+        if len(set(places)) < len(places) == len(self._Q):
+            raise ValueError("target must list the states to reach, not a 0 or 1 for each state.")
         return np.isin(np.arange(len(self._Q)), places)
 
     def _describe(self, classes: list[Integers]) -> str:

@@ -1,11 +1,9 @@
 """Frozen SciPy distributions: checking them, and asking each slow question only once."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-import scipy
 
 Distribution: TypeAlias = Any  # SciPy exports no type for one
 
@@ -41,46 +39,6 @@ def moments(exact: Distribution) -> tuple[float, float]:
     """The mean and standard deviation, either of which may be NaN or infinite."""
     summary(exact)
     return _moments(exact)
-
-
-def from_log_density(log_density: Callable[[float], float], start: float) -> Distribution:
-    """Tabulate a density that lacks its constant, searching outwards from `start` for its mass."""
-    # The table is slow to make. A few values tell whether the data behind the function changed.
-    nearby = start + np.outer([-1, 1], np.geomspace(1e-4, 1e4, 17)).ravel()
-    return _tabulated(log_density, start, _logs(log_density, nearby).tobytes())
-
-
-def _logs(log_density: Callable[[float], float], points: Any) -> Any:
-    def at(x: float) -> float:
-        try:
-            return float(log_density(x))
-        except (ValueError, ArithmeticError):  # such as the logarithm of a negative number
-            return -np.inf
-
-    with np.errstate(all="ignore"):
-        return np.nan_to_num([at(point) for point in points.tolist()], nan=-np.inf)
-
-
-@lru_cache(maxsize=2)
-def _tabulated(log_density: Callable[[float], float], start: float, _sample: bytes) -> Distribution:
-    outwards = np.geomspace(1e-9, 1e9, 450)
-    x = first = start + np.r_[-outwards[::-1], outwards]
-    with np.errstate(all="ignore"):
-        for _ in range(3):  # close in on where it is at least a millionth of its peak
-            logs = _logs(log_density, x)
-            high = np.flatnonzero(logs >= logs.max() - 14)
-            if x is first and (high[0] == 0 or high[-1] == len(x) - 1):
-                raise ValueError(
-                    "The target must be a log-density, which falls away on both sides."
-                )
-            density = np.exp(logs - logs.max())
-            edges, masses = x, (density[1:] + density[:-1]) * np.diff(x)
-            low, top = x[max(high[0] - 1, 0)], x[min(high[-1] + 1, len(x) - 1)]
-            # Even steps would miss the narrow peak of a density with long tails.
-            quantiles = np.interp(np.linspace(0, masses.sum(), 250), np.r_[0, masses.cumsum()], x)
-            x = np.unique(np.r_[np.linspace(low, top, 250), quantiles, first])
-            x = x[(low <= x) & (x <= top)]
-    return scipy.stats.rv_histogram((masses, edges), density=False)
 
 
 @lru_cache(maxsize=16)

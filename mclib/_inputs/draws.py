@@ -27,7 +27,7 @@ def read_draws(values: ArrayLike, name: str = "draws", chains: bool = False) -> 
 def read_sample(values: ArrayLike, independent: bool) -> Floats:
     """Read draws that are enough for an estimate, and of a size that can be squared."""
     x = read_draws(values, chains=True)
-    _check_count(x.shape[-1], independent)
+    _check_run(values, x, independent)
     size = max(x.max(), -x.min())
     if size and not _SMALLEST <= size <= _LARGEST:
         raise ValueError(
@@ -40,8 +40,8 @@ def read_sample(values: ArrayLike, independent: bool) -> Floats:
 def read_events(values: ArrayLike, independent: bool) -> Mask:
     """Read True and False, or 1 and 0, that are enough for an estimate."""
     x = _numbers(values, "events")
-    _check_count(x.shape[-1], independent)
-    if x.dtype != bool and not are_events(x := read_draws(x, "events", chains=True)):
+    _check_run(values, x, independent)
+    if x.dtype != bool and not np.isin(x := read_draws(x, "events", chains=True), (0, 1)).all():
         raise ValueError(
             "probability needs events, each True or False (1 or 0), but found "
             f"{x[(x != 0) & (x != 1)][0]}. Give it a condition, as in probability(draws < 5)."
@@ -50,19 +50,31 @@ def read_events(values: ArrayLike, independent: bool) -> Mask:
 
 
 def are_events(values: ArrayLike) -> bool:
-    """Say whether every draw is 0 or 1. For most other draws, the first one settles it."""
-    x = _numbers(values, "draws")
-    return x.dtype == bool or (x.flat[0] in (0, 1) and bool(((x == 0) | (x == 1)).all()))
+    """Only True and False are certainly events: draws of 0 and 1 may have a rare 1,000 to come."""
+    return bool(_numbers(values, "draws").dtype == bool)
 
 
-def _numbers(values: ArrayLike, name: str, chains: bool = True) -> NDArray[Any]:
+def check_one_run(values: Any, name: str) -> None:
+    """Refuse a pandas column whose index has levels, which may hold several runs end to end."""
+    if getattr(getattr(values, "index", None), "nlevels", 1) > 1:
+        raise ValueError(
+            f"The index has several levels. If level 0 tells one run from another, pass "
+            f"{name}.groupby(level=0). If it is all one run, pass {name}.to_numpy()."
+        )
+
+
+def _numbers(values: Any, name: str, chains: bool = True) -> NDArray[Any]:
+    if "chain" in getattr(getattr(values, "index", None), "names", ()):
+        values = values.groupby(level="chain")
+    if hasattr(values, "ngroups"):  # pandas' groupby
+        values = [np.squeeze(group.to_numpy()) for _, group in values]
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked values. To leave them out, use its .compressed().")
     try:
         x = np.asarray(values)
     except ValueError:
         raise ValueError(
-            f"{name} has nested lists of different lengths. Cut them to one length."
+            f"{name} has chains or nested lists of different lengths. Cut them to one length."
         ) from None
     if x.ndim == 0:
         raise ValueError(f"{name} must be a list or an array of numbers, not {brief(values)}.")
@@ -70,12 +82,16 @@ def _numbers(values: ArrayLike, name: str, chains: bool = True) -> NDArray[Any]:
         raise ValueError(f"{name} is empty: it must hold at least one number.")
     if x.ndim == 2 and 1 in x.shape:  # one chain, or a table with one column
         x = x.ravel()
-    if x.ndim > 1 + chains or len(x) > x.shape[-1]:
-        rows = " If each column is a chain, pass its transpose, np.transpose(draws)." * chains
+    if x.ndim == 2 and not chains:
         raise ValueError(
-            f"{name} must be one flat list of numbers{', or a row for each chain' * chains}, but "
-            f"has shape {x.shape}.{rows} If it holds several quantities, pass one, such as "
-            "table['theta'] or array[..., 0]."
+            f"{name} must be one flat list of numbers, but has shape {x.shape}. Pass one row, "
+            "such as array[0] for the first chain, or one column, such as table['theta']."
+        )
+    if x.ndim > 2 or len(x) > x.shape[-1]:
+        raise ValueError(
+            f"{name} must be one flat list of numbers, or a row for each chain, but has shape "
+            f"{x.shape}. If each column is a chain, pass np.transpose({name}). If it holds "
+            "several quantities, pass one, such as table['theta'] or array[..., 0]."
         )
     if x.dtype.kind not in "biuf":
         # NumPy turns every entry into text if one is, so look at the entries as they were given.
@@ -88,7 +104,9 @@ def _numbers(values: ArrayLike, name: str, chains: bool = True) -> NDArray[Any]:
     return x
 
 
-def _check_count(m: int, independent: bool) -> None:
-    if m < (needed := 2 if independent else 10):
+def _check_run(values: ArrayLike, x: NDArray[Any], independent: bool) -> None:
+    if x.ndim == 1 and not independent:
+        check_one_run(values, "draws")
+    if (m := x.shape[-1]) < (needed := 2 if independent else 10):
         hint = "" if independent else " (or 2, with independent=True)"
         raise ValueError(f"Too few draws: an error needs at least {needed}{hint}, not {m}.")

@@ -34,12 +34,21 @@ def plain(label: Any) -> Any:
 
 def canonical(label: Any) -> Any:
     """Return what two labels share exactly when they name the same state."""
+    if isinstance(label, bool | np.bool_):
+        return str(label)  # or True would be the state 1
     if not isinstance(label, str):
         return label
     text = unicodedata.normalize("NFC", " ".join(plain(label).split()))
-    if number := _NUMBER.fullmatch(text.replace("−", "-")):
+    if str(number := numeric(text)) == text.replace("−", "-").removeprefix("+"):  # "3.10" is not
+        text = number
+    return {"true": "True", "false": "False"}.get(str(text).lower(), text)
+
+
+def numeric(label: Any) -> Any:
+    """Return the number that a label spells, or else the label."""
+    if isinstance(label, str) and (number := _NUMBER.fullmatch(plain(label).replace("−", "-"))):
         return float(number[0]) if number[2] else int(number[0])
-    return {"true": True, "false": False}.get(text.lower(), text)
+    return label
 
 
 def is_missing(value: object) -> bool:
@@ -77,12 +86,12 @@ def as_states(labels: Iterable[Hashable]) -> States:
 def check_spelling(states: States) -> None:
     """Question names that came from data and may be slips. Listing them in `states` settles it."""
     words = [state for state in states if isinstance(state, str)]
-    earlier: dict[str, str] = {}
+    earlier: dict[Any, str] = {}
     for word in words:
-        folded = unicodedata.normalize("NFKC", word).casefold().strip(".,;'\"") or word
+        folded = numeric(unicodedata.normalize("NFKC", word).casefold().strip(".,;'\"") or word)
         if (twin := earlier.setdefault(folded, word)) != word:
             raise ValueError(
-                f"{twin!r} and {word!r} differ only in capitals or punctuation. If they are one "
+                f"{twin!r} and {word!r} differ only in how they are written. If they are one "
                 "state, spell it one way. If they are two, list every state in states=[...]."
             )
         if folded in _PERHAPS_MISSING and not (word == "-" and "+" in words):
@@ -99,7 +108,7 @@ def position(state: object, states: States) -> int:
 
 def positions(names: Iterable[object], states: States) -> list[int]:
     """Return the position of each named state."""
-    index, found = _index(tuple(states)), []
+    index, found = _index(*states), []
     for name in names:
         if not is_hashable(name) or (i := index.get(canonical(name))) is None:
             raise unknown_state(name, states)
@@ -108,11 +117,11 @@ def positions(names: Iterable[object], states: States) -> list[int]:
 
 
 def is_state(name: object, states: States) -> bool:
-    return is_hashable(name) and canonical(name) in _index(tuple(states))
+    return is_hashable(name) and canonical(name) in _index(*states)
 
 
-@lru_cache(maxsize=16)
-def _index(states: States) -> dict[Hashable, int]:
+@lru_cache(maxsize=16, typed=True)
+def _index(*states: Hashable) -> dict[Hashable, int]:
     return {canonical(state): i for i, state in enumerate(states)}
 
 
@@ -148,4 +157,7 @@ def named(states: Iterable[Hashable]) -> str:
 
 
 def unknown_state(state: object, states: States) -> ValueError:
-    return ValueError(f"{brief(state)} is not a state. The states are {named(states)}.")
+    words = f"{brief(state)} is not a state. The states are {named(states)}."
+    if isinstance(state, bool | np.bool_):
+        words += " To pick states by a condition, pass np.array(chain.states)[condition]"
+    return ValueError(words)

@@ -63,7 +63,7 @@ def as_amounts(entries: Any, names: Sequence[object], place: str) -> Floats:
     if type(entries) is np.ndarray and entries.ndim == 1 and entries.dtype.kind in "biuf":
         amounts = entries.astype(np.float64)
     else:
-        amounts = np.array([_as_float(entry) for entry in entries], dtype=np.float64)
+        amounts = np.array([as_float(entry) for entry in entries], dtype=np.float64)
     # 1 - 0.9 - 0.1 is slightly negative in floating point.
     if (fine := (amounts > -1e-15) & (amounts < np.inf)).all():
         return np.where(amounts > 0, amounts, 0.0)
@@ -77,7 +77,7 @@ def as_amounts(entries: Any, names: Sequence[object], place: str) -> Floats:
     raise ValueError(f"{place} {brief(names[i])} is {brief(entries[i])}, which is {cause}.")
 
 
-def _as_float(entry: Any) -> float:
+def as_float(entry: Any) -> float:
     """NaN for what is no number, and for "1,250", which is 1.25 in much of the world."""
     if isinstance(entry, str) and not re.fullmatch(r"[1-9]\d{0,2},\d{3}\s*%?", entry.strip()):
         with suppress(ValueError):

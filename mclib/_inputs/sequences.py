@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mclib._inputs import labels as names
+from mclib._inputs.draws import check_one_run
 from mclib._inputs.labels import MAX_STATES, States, as_states, canonical, is_hashable, named
 from mclib._inputs.numbers import brief
 from mclib._typing import Integers
@@ -15,12 +16,14 @@ from mclib._typing import Integers
 
 def count_transitions(observed: Any, labels: Iterable[Hashable] | None) -> tuple[Integers, States]:
     """Return how often each state was followed by each other, and the states."""
-    values = _joined(observed)
+    categories: list[Any] = []
+    values = _joined(observed, categories)
     distinct = dict.fromkeys(values)
     if " " in distinct and all(len(str(value)) == 1 for value in distinct):
         raise ValueError("Is ' ' a state or a gap? Write '_' for a state, or None for a gap.")
     seen = [value for value in distinct if not names.is_missing(value)]
-    states = _natural_states(seen) if labels is None else as_states(labels)
+    ranks = {value: rank for rank, value in enumerate(dict.fromkeys(categories))}
+    states = _natural_states(seen, ranks) if labels is None else as_states(labels)
     position = dict(zip(seen, names.positions(seen, states), strict=True))
     path = np.array([position.get(value, -1) for value in values], dtype=np.intp)  # -1 is a gap
     if not (unbroken := (path[:-1] >= 0) & (path[1:] >= 0)).any():
@@ -30,7 +33,7 @@ def count_transitions(observed: Any, labels: Iterable[Hashable] | None) -> tuple
     if never_left := [states[i] for i in np.flatnonzero(counts.sum(axis=1) == 0)]:
         # ["SSRS", "RRS"] has been read as two observations, and was probably not meant to be.
         packed = len(seen) == len(values) and isinstance(seen[0], str | tuple)
-        hint = " If each item is a whole sequence, make each a list of its states." * packed
+        hint = " If the items are whole sequences, make each a list of states." if packed else ""
         raise ValueError(
             f"The data never show what follows {named(never_left)}: a state that is never left "
             "has no row to estimate. Add data, or remove it from the data and from states. If "
@@ -39,18 +42,20 @@ def count_transitions(observed: Any, labels: Iterable[Hashable] | None) -> tuple
     return counts, states
 
 
-def _joined(observed: Any) -> list[Any]:
+def _joined(observed: Any, categories: list[Any]) -> list[Any]:
     """Return one list of observations, with a gap between sequences. A tuple in it is a label."""
-    items = _as_list(observed)
+    check_one_run(observed, "sequence")
+    items = _as_list(observed, categories)
     if is_hashable(tuple(items)):
         return items
-    values = [value for item in items for value in (*_as_list(item), None)]
+    values = [value for item in items for value in (*_as_list(item, categories), None)]
     if not is_hashable(tuple(values)):
         raise ValueError("The lists are nested too deeply. Write a state with parts as a tuple.")
     return values
 
 
-def _as_list(sequence: Any) -> list[Any]:
+def _as_list(sequence: Any, categories: list[Any]) -> list[Any]:
+    """List the items, and add to `categories` any order that pandas holds for them."""
     if isinstance(sequence, Mapping | Set) or not isinstance(sequence, Iterable):
         raise ValueError(f"fit needs a list of states in the order seen, not {brief(sequence)}.")
     if isinstance(sequence, str):
@@ -58,7 +63,9 @@ def _as_list(sequence: Any) -> list[Any]:
     if hasattr(sequence, "ngroups"):  # pandas' groupby
         return [group for _, group in sequence]
     if getattr(sequence, "shape", ())[1:] == (1,):  # a table of one column
-        return list(np.asanyarray(sequence).ravel().tolist())
+        sequence = np.squeeze(sequence, axis=1)  # type: ignore[call-overload]
+    if getattr(getattr(sequence, "dtype", None), "ordered", False):
+        categories += sequence.dtype.categories.tolist()
     if hasattr(sequence, "columns"):
         raise ValueError(
             f"Which of the columns {named(sequence.columns)} holds the states? Pass one column, "
@@ -80,7 +87,7 @@ def _letters(text: str) -> list[str]:
     raise ValueError(f"Text is read one letter per state, as in 'SSRS', not {brief(text)}. {cure}")
 
 
-def _natural_states(seen: list[Any]) -> States:
+def _natural_states(seen: list[Any], ranks: dict[Any, int]) -> States:
     """Sort the observed values where they can be sorted; otherwise keep the order first seen."""
     # One NaN turns a whole column of integers into floats.
     if all(isinstance(value, float) and value.is_integer() for value in seen):
@@ -94,7 +101,8 @@ def _natural_states(seen: list[Any]) -> States:
                 f"{MAX_STATES:,} states. Group measurements into a few ranges first."
             )
     states = tuple(spelling.values())
-    for order in (None, canonical):  # by number too, so that "2" comes before "10"
+    orders: Any = None, names.numeric, ranks.get
+    for order in orders:  # the last that fits wins, so that "2" comes before "10"
         with suppress(TypeError):
             states = tuple(sorted(states, key=order))
     names.check_spelling(states)

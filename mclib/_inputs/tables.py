@@ -4,12 +4,13 @@ One rule holds for labelled tables: the rows name the states, each number goes w
 say, and what is left out is 0. A table without labels is read by position.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from mclib._inputs import labels as names
+from mclib._inputs.frames import check_order, is_numbered, labelled
 from mclib._inputs.labels import States, as_states, is_state, named, positions
 from mclib._inputs.numbers import as_amounts, brief
 from mclib._typing import Floats
@@ -17,7 +18,6 @@ from mclib._typing import Floats
 Labels: TypeAlias = Iterable[Hashable] | None
 
 SUM_TOLERANCE = 1e-6  # passes R's seven printed digits, and float32 values
-_TOTALS = {"all", "sum", "total", "totals", "row total", "column total", "grand total"}
 
 
 def read_matrix(Q: Any, labels: Labels, normalize: bool) -> tuple[Floats, States]:
@@ -27,12 +27,22 @@ def read_matrix(Q: Any, labels: Labels, normalize: bool) -> tuple[Floats, States
         names.check_spelling(states)
     _check_layout(matrix)
     sums = matrix.sum(axis=1)
-    if (wrong := sums == 0 if normalize else abs(sums - 1) > SUM_TOLERANCE).any():
-        state, total = states[wrong.argmax()], sums[wrong.argmax()]
-        raise ValueError(f"The row for state {state!r} sums to {total:.8g}, not 1. {_cure(total)}")
+    check_sums(np.sign(sums) if normalize else sums, states, _cure)
     # Rows that are as exact as floats can be stay as they were typed.
     matrix /= np.where(abs(sums - 1) > 4 * np.finfo(float).eps, sums, 1.0)[:, np.newaxis]
     return matrix, states
+
+
+def check_sums(sums: Floats, states: States, cure: Callable[[float], str]) -> None:
+    """Refuse the first row that does not sum to 1, with the `cure` for its total."""
+    if (wrong := abs(sums - 1) > SUM_TOLERANCE).any():
+        state, total = states[wrong.argmax()], sums[wrong.argmax()]
+        raise ValueError(f"The row for state {state!r} sums to {total:.8g}, not 1. {cure(total)}.")
+
+
+def shortfall(total: float) -> str:
+    change = f"Add {1 - total:.6g} to" if total < 1 else f"Take {total - 1:.6g} from"
+    return f"{change} that row"
 
 
 def read_table(Q: Any, labels: Labels) -> tuple[Floats, States]:
@@ -103,53 +113,18 @@ def _from_dicts(Q: Mapping[Any, Any], states: States | None) -> tuple[Floats, St
 
 
 def _from_data_frame(frame: Any, states: States | None) -> tuple[Floats, States]:
-    """pandas numbers an axis that has no labels, so 0, 1, 2, ... may or may not be states."""
-    no_rows, no_columns = (
-        axis.name is None and list(axis) == list(range(len(axis))) for axis in frame.axes
-    )
-    if no_rows and no_columns:
-        matrix, numbers = _by_position(frame.to_numpy(), tuple(frame.index))
-        if states is None or set(states) != set(numbers):
-            return _by_position(matrix, numbers if states is None else states)
-    frame = frame.dropna(how="all").dropna(how="all", axis="columns")  # a sheet's empty edges
-    headings = [names.canonical(heading) for heading in frame.columns]
-    if no_rows and headings and isinstance(headings[0], str):
-        first_column = {names.canonical(cell) for cell in frame.iloc[:, 0]}
-        if len(first_column & set(headings[1:])) > 1:  # read without index_col=0
-            return _by_label(frame.set_index(frame.columns[0]), states)
-    differ = set(headings) != set(map(names.canonical, frame.index))
-    if (no_rows or no_columns) and differ and len(frame) == len(headings):
-        frame.index = frame.columns = frame.columns if no_rows else frame.index
-    return _by_label(frame, states)
-
-
-def _by_label(frame: Any, states: States | None) -> tuple[Floats, States]:
-    if not set(map(names.canonical, frame.index)) & set(map(names.canonical, frame.columns)):
-        raise ValueError(
-            f"Q needs the same states on both sides, but its rows are [{named(frame.index)}] and "
-            f"its columns are [{named(frame.columns)}]. If it came from read_csv, check sep=, "
-            "skiprows= and index_col=0, or pass header=None for a file without names."
-        )
-    frame = _without_totals(frame)
+    if all(map(is_numbered, frame.axes)):
+        own = tuple(frame.index)
+        if states is not None:
+            check_order(own, states, "Q = Q.rename_axis(index='from', columns='to')")
+        return _by_position(frame.to_numpy(), states or own)
+    frame = labelled(frame, states)
     rows, columns = as_states(frame.index), as_states(frame.columns)
     states = _states_of(rows, columns, states, "Q.loc[{0!r}] = 1 * (Q.columns == {0!r})")
     matrix = np.zeros((len(states), len(states)))
     places = np.ix_(positions(rows, states), positions(columns, states))
     matrix[places] = _as_numbers(frame.to_numpy(), rows, columns)
     return matrix, states
-
-
-def _without_totals(frame: Any) -> Any:
-    """Drop rows and columns with names such as All, unless the numbers show a real state."""
-    row, column = (
-        np.array([str(name).strip().lower() in _TOTALS for name in axis]) for axis in frame.axes
-    )
-    if row.any() and column.any():
-        cells = _as_numbers(frame.fillna(0).to_numpy(), frame.index, frame.columns)
-        margins = [cells[row][:, ~column].sum(), cells[~row][:, column].sum()]
-        if not np.allclose(margins, cells[row][:, column].sum() or margins[0], rtol=0.01):
-            return frame
-    return frame.loc[~row, ~column]
 
 
 def _states_of(rows: States, columns: Iterable[Any], states: States | None, cure: str) -> States:
@@ -193,12 +168,11 @@ def _check_layout(matrix: Floats) -> None:
 
 def _cure(total: float) -> str:
     if total == 0:
-        return "If the chain never leaves this state, put 1 in the state's own column."
+        return "If the chain never leaves this state, put 1 in the state's own column"
     if total >= 2:
         kind = "percentages or counts" if 80 <= total <= 120 else "counts"
-        return f"If these are {kind}, pass normalize=True to divide each row by its total."
-    change = f"Add {1 - total:.6g} to" if total < 1 else f"Take {total - 1:.6g} from"
-    return f"{change} that row, or pass normalize=True to rescale it."
+        return f"If these are {kind}, pass normalize=True to divide each row by its total"
+    return f"{shortfall(total)}, or pass normalize=True to rescale it"
 
 
 def _is_list(value: Any) -> bool:

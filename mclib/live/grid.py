@@ -11,7 +11,7 @@ import numpy as np
 
 from mclib._inputs.labels import States
 from mclib._inputs.numbers import read_number
-from mclib._inputs.tables import SUM_TOLERANCE
+from mclib._inputs.tables import check_sums, read_table, shortfall
 from mclib._typing import Floats
 
 # An output would not do: running the cell again clears it.
@@ -95,23 +95,11 @@ class Grid:
         self._code.value = f"{title}<code>{escape(code)}</code>"
 
 
-def read_entries(entries: list[list[str]], states: States) -> list[list[float]]:
-    """Return the typed probabilities, or say which row needs what."""
-    return [_read_row(state, texts) for state, texts in zip(states, entries, strict=True)]
-
-
-def _read_row(state: object, texts: list[str]) -> list[float]:
-    row = [_number(text) for text in texts]
-    for text, p in zip(texts, row, strict=True):
-        if not 0 <= p <= 1:
-            raise ValueError(
-                f"In the row for {state}, “{text}” is not a probability. "
-                "Type a number from 0 to 1, such as 0.25, 1/4 or 25%."
-            )
-    if abs(gap := 1 - sum(row)) > SUM_TOLERANCE:
-        advice = f"Add {gap:.6g} to it" if gap > 0 else f"Take {-gap:.6g} from it"
-        raise ValueError(f"The row for {state} adds up to {sum(row):.7g}, not 1. {advice}.")
-    return row
+def read_entries(entries: list[list[str]], states: States) -> Floats:
+    """Return the typed probabilities, or say which row needs what. An empty box is 0."""
+    Q, _ = read_table([[text.strip() or 0 for text in row] for row in entries], states)
+    check_sums(Q.sum(axis=1), states, shortfall)
+    return Q
 
 
 def _number(text: str) -> float:
