@@ -68,7 +68,7 @@ def mean(draws: ArrayLike, *, independent: bool = False) -> Estimate:
     """Estimate a mean by the average of m draws, with standard error sd / sqrt(m).
 
     Unless `independent=True`, the draws may be a chain's, in their order, and their effective
-    sample size takes the place of m. Draws that are all 0 or 1 are passed to `probability`.
+    sample size takes the place of m. Draws of True and False are passed to `probability`.
 
     >>> mean([1, 2, 3, 4, 5, 6] * 100, independent=True)  # 2 se = 2 * 1.71 / sqrt(600)
     3.50 ± 0.14 (2 se)
@@ -85,6 +85,7 @@ def mean(draws: ArrayLike, *, independent: bool = False) -> Estimate:
 
     skew = skewness(x, value, sd)
     doubt = doubts.few_draws(ess, x.size, independent) or doubts.long_tail(skew, ess)
+    doubt = doubt or doubts.slow_drift(x, ess, independent)
     interval = intervals.for_mean(value, se, ess, skew, independent)
     return _compared(Estimate(value, se, interval, ess, doubt), x)
 
@@ -114,6 +115,7 @@ def variance(draws: ArrayLike, *, independent: bool = False) -> Estimate:
 
     skew = skewness(squares, squares.mean(), sqrt(spread))
     doubt = doubts.few_draws(fewest, x.size, independent) or doubts.heavy_tails(spread + 1, ess)
+    doubt = doubt or doubts.slow_drift(squares, ess, independent)
     interval = intervals.for_variance(value, se, ess, skew, independent)
     return _compared(Estimate(value, se, interval, ess, doubt), x)
 
@@ -175,7 +177,8 @@ def _compared(estimate: Estimate, x: Series) -> Estimate:
     if x.ndim == 1:
         return estimate
     ratio = rhat(x)
-    return replace(estimate, rhat=ratio, doubt=doubts.disagreement(ratio) or estimate.doubt)
+    doubt = doubts.shared_stream(x) or doubts.disagreement(ratio) or estimate.doubt
+    return replace(estimate, rhat=ratio, doubt=doubt)
 
 
 def _no_claim(

@@ -37,7 +37,7 @@ run <- function(request) {
   json(c(request, list(first = head(x, 3), checksum = sum(abs(x) * seq_along(x)), then = runif(1))))
 }
 
-recording <- file("tests/data/r_draws.jsonl", "w")
+recording <- file("tests/rstream/r_draws.jsonl", "w")
 cases <- 0
 record <- function(..., seed = 1000 + cases) {
   set.seed(seed)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mclib._numerics.moments import Series, is_constant, standardised
+from mclib._numerics.moments import Series, is_constant, spread, standardised
 
 _LONGEST = 100_000  # ArviZ needs about 100 bytes a value, so it gets no more values than this
 
@@ -39,9 +39,7 @@ def effective_size(series: Series, independent: bool) -> float:
     standard = standardised(batches)
     ess = float(array_stats.ess(standard, method="mean"))  # type: ignore[no-untyped-call]
     if length > 1:
-        share = series.mean()  # gives the variance of events without a copy of them as floats
-        spread = share * (1 - share) if series.dtype == bool else series.var()
-        ess *= float(spread / batches.var())
+        ess *= spread(series) / float(batches.var())
     return LowerBound(most) if ess > most or math.isclose(ess, most) else ess
 
 
@@ -49,7 +47,11 @@ def rhat(chains: Series) -> float:
     """Compare the spread of all the draws with that within a chain: near 1 if the chains agree."""
     from arviz_stats.base import array_stats  # type: ignore[attr-defined]
 
-    thinned = chains[:, :: max(1, min(chains.size // _LONGEST, chains.shape[1] // 10))]
+    n = chains.shape[1]
+    stride = max(1, min(chains.size // _LONGEST, n // 10))
+    # Even strides could meet a periodic chain in one phase only.
+    offsets = np.random.default_rng(0).integers(stride, size=n // stride)
+    thinned = chains[:, stride * np.arange(n // stride) + offsets]
     if all(map(is_constant, thinned)):
         return math.nan if is_constant(thinned) else math.inf
     with np.errstate(all="ignore"):  # the part that compares tails has none to see in events

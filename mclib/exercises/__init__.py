@@ -9,15 +9,12 @@ __all__ = ["Between", "Feedback", "Function", "Letters", "Numbers", "add", "chec
 
 EXERCISES = lesson32.EXERCISES | lesson33.EXERCISES | extras.EXERCISES
 
-# Saved notebooks still ask these. Their questions have changed, so the new ones have new names.
-REPLACED = {name: f"{name}b" for name in ("32a.4", "32a.5", "32b.4", "33a.3", "33d.4")}
-
 _added: dict[str, Exercise] = {}
 
 
 def add(name: str, exercise: Exercise) -> None:
     """Make an exercise of your own known to `check`."""
-    if (name := name.strip().lower()) in EXERCISES or name in REPLACED:
+    if (name := name.strip().lower()) in EXERCISES:
         raise ValueError(f"{name!r} is one of the course's own exercises. Choose another name.")
     _added[name] = exercise
 
@@ -25,16 +22,13 @@ def add(name: str, exercise: Exercise) -> None:
 def check(name: str, answer: object = None) -> Feedback:
     """Say whether `answer` is right for the exercise called `name`, and if not, why not."""
     name = str(name).strip().lower()
-    if name in REPLACED:
-        return Feedback(
-            "replaced",
-            f"This question has become {REPLACED[name]}, with other numbers, so your answer was "
-            "not marked. To get the new notebook, rename this one, stop JupyterLab and start it "
-            "again with: python -m mclib my-course",
-        )
     if name not in EXERCISES | _added:
-        known = ", ".join([*_added, *EXERCISES])
-        return Feedback("not yet", f"There is no exercise {name!r}. Try {known}.")
+        return Feedback(
+            "not marked",
+            f"There is no exercise {name!r}. If the name is as the notebook gave it, the question "
+            "may have changed. To get the newer notebook, rename this one, stop JupyterLab and "
+            "start it again with: python -m mclib my-course",
+        )
     if _is_blank(answer):
         return Feedback.untried()
     return (_added[name] if name in _added else EXERCISES[name]()).judge(answer)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from html import escape
 from typing import Literal, Self
 
-Status = Literal["right", "not tried yet", "not yet", "replaced"]
+Status = Literal["right", "not tried yet", "not yet", "not marked"]
 
 _COLOURS = {
     "right": "#009e73",
     "not tried yet": "#999999",
     "not yet": "#e69f00",
-    "replaced": "#56b4e9",
+    "not marked": "#56b4e9",
 }
 
 

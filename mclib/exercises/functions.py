@@ -138,8 +138,8 @@ def _compare(given: Floats, expected: Floats) -> str:
     chance = _ALLOWED_ERRORS * spread * np.sqrt(2 / len(given))
     rounding = np.minimum(0.00051, 0.005 * np.abs(target))  # to three decimals, if that is little
     if not (np.abs(mean - target) <= chance + rounding).all():
-        over = f" on average over {len(given):,} calls" * _varies(given)
-        about = "about " * _varies(expected)
+        over = f" on average over {len(given):,} calls" if _varies(given) else ""
+        about = "about " if _varies(expected) else ""
         return f"is {written(mean)}{over}, but should be {about}{written(target)}."
     is_random = spread > 1e-9 * np.abs(expected).max()
     ratio = given.std(axis=0)[is_random] / spread[is_random]

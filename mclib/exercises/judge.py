@@ -107,7 +107,7 @@ class Numbers:
             if self._is_near(given, np.asarray(value, dtype=float), _MISTAKE_ERRORS)
         )
         several = "More than one mistake gives about this result, so check each. "
-        return several * (len(fitting) > 1) + " Or: ".join(fitting)
+        return (several if len(fitting) > 1 else "") + " Or: ".join(fitting)
 
     def _wrong_shape(self, given: Floats, exact: Floats) -> str:
         words = f"I expected {shape_in_words(exact)}, not {shape_in_words(given)}."

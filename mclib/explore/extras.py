@@ -11,9 +11,10 @@ from scipy import stats
 from scipy.special import ndtr
 
 from mclib import estimates, plot
-from mclib._inputs.distributions import Distribution, from_log_density, moments
+from mclib._inputs.distributions import Distribution, moments
 from mclib._inputs.draws import read_draws
 from mclib._inputs.numbers import finite_number
+from mclib._numerics import densities, doubts
 from mclib._numerics.effective_size import LowerBound
 from mclib._text import format_number, format_probability, rounded
 from mclib._typing import Floats
@@ -30,7 +31,10 @@ from mclib.live import Explorer, Panels, controls
 from mclib.live.grid import Grid, read_entries
 from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
-from mclib.plot.bins import peak, window
+from mclib.plot import style
+from mclib.plot.bins import peak, round_up, window
+from mclib.plot.pen import Pen
+from mclib.plot.scales import Limits, headroom
 from mclib.plot.states import checked_chain
 from mclib.plot.table import table
 
@@ -76,8 +80,9 @@ def sampler(
 ) -> Explorer:
     """Your own Metropolis sampler, `run(width, n, rng)`, against the distribution it aims at.
 
-    `target` is a frozen SciPy distribution, or a log-density that may lack its constant. Both
-    functions are looked up by name at each move, so the picture follows your edits.
+    `target` is a frozen SciPy distribution, or a log-density that may lack its constant, of which
+    only the shape is drawn. Both functions are looked up by name at each move, so the picture
+    follows your edits.
     """
     if (width := finite_number(width, "width")) <= 0:
         raise ValueError(f"width must be above 0, not {width:g}.")
@@ -89,29 +94,21 @@ def sampler(
     def draw(panels: Panels, width: float, n: int, seed: int) -> Floats:
         x = _latest(run)(width, n, np.random.default_rng(seed))
         found = estimates.mean(x := read_draws(x, "What your function returns"))
-        law = target if is_fixed or target is None else from_log_density(_latest(target), x[0])
-        limits, top = (None, None) if law is None else (window(law), 1.5 * peak(law))
-        plot.trace(x, label="θ", limits=limits, ax=panels["trace"])
-        plot.histogram(
-            x,
-            law,
-            label="θ",
-            limits=panels["trace"].get_ylim(),
-            top=top,
-            exact_label="target",
-            sideways=True,
-            ax=panels["histogram"],
-        )
-        mean, sd = (np.nan, np.nan) if law is None else moments(law)
-        # A table of a density gives about three digits, and a false mean if the tails are long.
-        known = sd < (np.inf if is_fixed or law is None else np.ptp(window(law)) / 2)
-        truth = format_number(round(mean, 2 - math.floor(np.log10(sd))), 4, sd) if known else ""
-        table(panels["table"], _mean_rows(found, truth), truth="target" * bool(truth))
-        accepted = format_probability(np.mean(x[1:] != x[:-1]), 2)
-        astray = " The run misses this target." * bool(
-            known and abs(found.value - mean) > 5 * found.se
-        )
-        table(panels["note"], {}, f"Acceptance rate {accepted}. {_worth(found)}{astray}")
+        mean, sd = moments(target) if is_fixed else (np.nan, np.nan)
+        if is_fixed:
+            _run_beside(panels, x, target, window(target), 1.5 * peak(target))
+        elif target is None:
+            _run_beside(panels, x)
+        else:
+            _run_beside_shape(panels, x, _latest(target))
+        truth = format_number(mean, 4, sd) if np.isfinite(sd) else ""
+        table(panels["table"], _mean_rows(found, truth), truth="target" if truth else "")
+        note = f"Acceptance rate {format_probability(np.mean(x[1:] != x[:-1]), 2)}. {_worth(found)}"
+        if truth and found.reliable and abs(found.value - mean) > 5 * found.se:
+            note += " The run misses this target."
+        elif not is_fixed and target is not None:
+            note += " The target's curve is scaled to the draws in view."
+        table(panels["note"], {}, note)
         return x
 
     sliders = {
@@ -140,10 +137,8 @@ def convergence(gap: float = 12, width: float = 2, seed: float = 1) -> Explorer:
             ax=panels["histogram"],
         )
         table(panels["table"], _mean_rows(found, "0"))
-        verdict = "disagree" if "disagree" in found.doubt else "agree"
-        table(
-            panels["note"], {}, f"R-hat is {found.rhat:.3f}: the chains {verdict}. {_worth(found)}"
-        )
+        verdict = doubts.agreement(found.rhat or 1)
+        table(panels["note"], {}, f"{verdict[0].upper()}{verdict[1:]}. {_worth(found)}")
         return chains
 
     sliders = {
@@ -152,6 +147,34 @@ def convergence(gap: float = 12, width: float = 2, seed: float = 1) -> Explorer:
         "seed": controls.whole("seed", seed, 0, controls.LARGEST_SEED, range(31)),
     }
     return Explorer(draw, over_table("trace", "histogram", WIDE_LEFT), sliders, ahead=True)
+
+
+def _run_beside(
+    panels: Panels,
+    x: Floats,
+    law: Distribution = None,
+    limits: Limits | None = None,
+    top: Any = None,
+) -> None:
+    limits = plot.trace(x, label="θ", limits=limits, ax=panels["trace"]).get_ylim()
+    ax = panels["histogram"]
+    plot.histogram(
+        x, law, label="θ", limits=limits, top=top, exact_label="target", sideways=True, ax=ax
+    )
+
+
+def _run_beside_shape(panels: Panels, x: Floats, log_density: densities.LogDensity) -> None:
+    low, high = densities.reach(log_density, x)
+    step = round_up((high - low) / 8)  # round limits seldom change from one move to the next
+    limits = step * math.floor(low / step), step * math.ceil(high / step)
+    edges, density = densities.shape(log_density, x, limits)
+    middles = (edges[1:] + edges[:-1]) / 2
+    areas, bars = np.histogram(middles, 45, limits, weights=density * np.diff(edges))
+    _run_beside(panels, x, None, limits, headroom(1.1 * areas.max() / (bars[1] - bars[0])))
+    pen = Pen(panels["histogram"], sideways=True)
+    pen.line(middles, density, style.EXACT, "target")
+    pen.legend()
+    pen.describe("The curve is the target's shape.")
 
 
 def _on_two_peaks(peak: float, x: float, width: float, rng: np.random.Generator) -> list[float]:

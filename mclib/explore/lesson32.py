@@ -154,7 +154,7 @@ def sample_means(
         )
         table(panels["table"], {"sd of the means": _row(means.std(ddof=1), se, digits=4)})
         each = "one draw" if m == 1 else f"{m} draws"
-        zoom = " The first panel is now zoomed in." * (m > ZOOM_AFTER)
+        zoom = " The first panel is now zoomed in." if m > ZOOM_AFTER else ""
         table(panels["note"], {}, f"{MEANS:,} sample means, each of {each}.{zoom}")
         return means
 
@@ -223,8 +223,9 @@ def marginal(m: float = 100_000, seed: float = 32) -> Explorer:
         pen = Pen(panels["histogram"])
         pen.bars(tallest, shares[tallest], style.COUNTED_AREA, "_tallest")
         pen.describe("The tallest bar is dark.")
+        more = "…" if len(tallest) > 2 else ""
         rows = {
-            "tallest bar at": (" and ".join(map(str, tallest[:2])) + "…" * (len(tallest) > 2), "5"),
+            "tallest bar at": (" and ".join(map(str, tallest[:2])) + more, "5"),
             "mean": _row(y.mean(), mean, digits=6),
             "variance": _row(y.var(ddof=1), sd**2, digits=6),
         }

@@ -122,7 +122,7 @@ def settling(
     h: float = 5, size: float = 5, start: Hashable = None, *, chain: MarkovChain | None = None
 ) -> Explorer:
     """Q^h for a ring of any size or for `chain`, and how far one row is from the stationary law."""
-    chain_of, sizes, states = _ring_or(chain, size)
+    chain_of, sizes, states = _ring_or(chain, size, h)
 
     def draw(panels: Panels, h: int, start: Hashable, size: int = 0) -> Floats:
         chain = chain_of(size)
@@ -154,7 +154,7 @@ def visits(
     n: float = 5_000, size: float = 5, seed: float = 34, *, chain: MarkovChain | None = None
 ) -> Explorer:
     """The share of one run that a ring or `chain` spends in each state, and its stationary law."""
-    chain_of, sizes, states = _ring_or(chain, size)
+    chain_of, sizes, states = _ring_or(chain, size, n)
 
     def draw(panels: Panels, n: int, seed: int, size: int = 0) -> NDArray[Any]:
         chain, rng = chain_of(size), r_rng(seed)
@@ -298,9 +298,11 @@ def coverage(phi: float = 0.9, n: float = 1_000, seed: float = 38) -> Explorer:
 
 
 def _ring_or(
-    chain: MarkovChain | None, size: float
+    chain: MarkovChain | None, size: float, first_argument: object
 ) -> tuple[Callable[[int], MarkovChain], dict[str, controls.Slider], States]:
     """Return the chain for each size, the slider for size if there is one, and all the states."""
+    if not np.isscalar(first_argument):
+        raise ValueError("To explore a chain of your own, pass it by name: chain=your_chain.")
     if chain is None:
         sizes = controls.whole("ring size", size, 3, LARGEST_RING)
         return _ring, {"size": sizes}, _ring(LARGEST_RING).states

@@ -86,8 +86,8 @@ class Stage:
                     layers += [self._kept_layer(name, [axis]) for axis in (ax.xaxis, ax.yaxis)]
                     layers.append(self._kept_layer(name, list(ax.spines.values())))
                 layers.append(layer(marks(ax), self._size))
-                if (key := ax.get_legend()) and key.get_visible():
-                    layers.append(self._kept_layer(name, [key]))
+                if (legend := ax.get_legend()) and legend.get_visible():
+                    layers.append(self._kept_layer(name, [legend]))
             return Frame(tuple(layers), self.figure.description)
 
     @contextmanager
@@ -108,8 +108,8 @@ class Stage:
         for ax in self.panels.values():
             ax.set_label("")
             ax.set_axis_on()
-            if key := ax.get_legend():
-                key.set_visible(False)
+            if legend := ax.get_legend():
+                legend.set_visible(False)
             for mark in marks(ax):
                 mark.remove()
         return self.panels

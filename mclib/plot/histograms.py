@@ -36,10 +36,10 @@ def histogram(
 ) -> Axes:
     """Draw a histogram on the density scale, under the `exact` density or probabilities.
 
-    `limits` and `top` fix the axes. `below` shades the draws that are less than it. In the legend,
-    the bars are called `name` and the distribution `exact_label`.
+    Several chains are pooled. `limits` and `top` fix the axes. `below` shades the draws that are
+    less than it. In the legend, the bars are called `name` and the distribution `exact_label`.
     """
-    draws = read_draws(draws)
+    draws = read_draws(draws, chains=True).ravel()
     bins, view = choose_bins(draws, exact, limits)
     if below is not None:
         bins = bins.cut_at(below)
@@ -94,7 +94,7 @@ def cumulative(
     """Draw the share of draws up to each value, and read the `level` quantile off it."""
     if not 0 < finite_number(level, "level") < 1:
         raise ValueError(f"level must be between 0 and 1, such as 0.9 for 90%, not {level:g}.")
-    draws = read_draws(draws)
+    draws = read_draws(draws, chains=True).ravel()
     bins, view = choose_bins(draws, exact, limits)
     draws = in_order(draws)
     pen = Pen(ax, color=color)

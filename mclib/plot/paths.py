@@ -46,8 +46,9 @@ def trace(
     )
     look = style.SIMULATED if n <= COLUMNS / 2 else style.SIMULATED_THIN
     columns = max(COLUMNS, int(pen.size[0])) // min(count, 3)  # chains hide each other's detail
+    unlisted = "_" if count > len(style.CHAINS) else ""
     for i, (chain, hue) in enumerate(zip(chains, cycle(style.CHAINS))):
-        entry = name if count == 1 else "_" * (count > len(style.CHAINS)) + f"chain {i + 1}"
+        entry = name if count == 1 else f"{unlisted}chain {i + 1}"
         line = _Trace(chain, columns, look | {"color": color or hue, "alpha": 1 - (count > 1) / 4})
         pen.add(line, entry, line.get_xydata())
     if mean is not None:

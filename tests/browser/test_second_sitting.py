@@ -74,8 +74,8 @@ def test_a_typed_matrix_outlasts_reset_and_a_rerun(lab):
     kept.write_text("# my own note\n")
     with lab.run(EDITOR) as page:
         type_row(page, "25%", "0.7")
-        expect(page.locator(ALERT)).to_contain_text("adds up to 0.95")
-        with pytest.raises(RuntimeError, match=r"ValueError: The row for 1 adds up to 0\.95"):
+        expect(page.locator(ALERT)).to_contain_text("sums to 0.95")
+        with pytest.raises(RuntimeError, match=r"ValueError: The row for state 1 sums to 0\.95"):
             lab.ask("grid.draws.tolist()")
         type_row(page, "25%", "0,75")
         expect_picture(page, "from 1: 0.25, 0.75;")

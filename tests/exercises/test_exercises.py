@@ -15,7 +15,7 @@ from scipy import stats
 import mclib
 from mclib import check, exercises, handout
 from mclib.__main__ import prepare
-from mclib.exercises import EXERCISES, REPLACED, Function, Numbers
+from mclib.exercises import EXERCISES, Function, Letters, Numbers
 from tests.course import NOTEBOOKS, cells, solutions
 from tests.exercises.slips import SLIPS
 
@@ -83,16 +83,34 @@ def test_a_wrong_method_is_refused_and_named(name, right, slip, words):
         assert not any(reason in replies[0].message for _, reason in exercise.mistakes)
 
 
-@pytest.mark.parametrize("name", EXERCISES)
+def of_kind(kind):
+    return [name for name, make in EXERCISES.items() if isinstance(make(), kind)]
+
+
+@pytest.mark.parametrize("name", of_kind(Numbers))
 def test_no_listed_mistake_is_near_the_margin(name):
     exercise = EXERCISES[name]()
-    if isinstance(exercise, Numbers):
-        for value, reason in exercise.mistakes:
-            # A wrong simulation that strays towards the answer must still be refused.
-            nearer = 0.6 * value + 0.4 * exercise.exact if exercise.draws else value
-            assert not exercise.judge(nearer), reason
-    for letter, (holds, reason) in getattr(exercise, "options", {}).items():
-        assert holds or check(name, letter).message == f"({letter}) {reason}"
+    assert exercise.mistakes
+    for value, reason in exercise.mistakes:
+        # A wrong simulation that strays towards the answer must still be refused.
+        nearer = 0.6 * value + 0.4 * exercise.exact if exercise.draws else value
+        assert not exercise.judge(nearer), reason
+
+
+@pytest.mark.parametrize("name", of_kind(Function))
+def test_every_listed_wrong_function_is_refused(name):
+    exercise = EXERCISES[name]()
+    assert exercise.mistakes
+    for wrong, reason in exercise.mistakes:
+        assert not exercise.judge(wrong), reason
+
+
+@pytest.mark.parametrize("name", of_kind(Letters))
+def test_every_wrong_letter_is_explained(name):
+    wrong = {letter: why for letter, (holds, why) in EXERCISES[name]().options.items() if not holds}
+    assert wrong
+    for letter, why in wrong.items():
+        assert check(name, letter).message == f"({letter}) {why}"
 
 
 def test_a_reply_says_on_which_input_a_function_fails_and_shows_exact_values():
@@ -112,25 +130,10 @@ def test_the_widths_that_are_right_have_the_acceptance_rate_asked_for():
     assert ["further" in check("mcmc.3", width).message for width in (10, 400)] == [True, False]
 
 
-def test_every_released_name_is_marked_as_it_was_or_points_to_the_new_notebook():
-    counts = {
-        "32a": 5,
-        "32b": 4,
-        "32c": 4,
-        "33a": 3,
-        "33b": 3,
-        "33c": 4,
-        "33d": 4,
-        "own": 1,
-        "mcmc": 1,
-    }
-    released = {f"{lesson}.{i + 1}" for lesson, count in counts.items() for i in range(count)}
-    assert released - EXERCISES.keys() == REPLACED.keys()
-    for old, new in REPLACED.items():
-        reply = check(old, solve(new))
-        assert reply.status == "replaced"
-        assert new in reply.message
-        assert "python -m mclib" in reply.message
+@pytest.mark.parametrize("name", ["32a.4", "x"])
+def test_an_unknown_name_is_told_how_to_get_a_newer_notebook(name):
+    assert check(name, 1).status == "not marked"
+    assert "python -m mclib" in check(name, 1).message
 
 
 def test_an_instructors_exercise_gets_the_same_feedback(monkeypatch):
@@ -219,7 +222,6 @@ def test_answers_are_taken_as_people_give_them(name, answers):
         ("33b.2", 0.12),
         ("33c.2", {"broken": 5 / 12, "jammed": 1 / 8, "working": 11 / 24}),
         ("33a.1", "a"),
-        ("x", 1),
     ],
 )
 def test_near_misses_are_not_right(name, answer):

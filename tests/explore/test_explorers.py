@@ -350,7 +350,7 @@ def test_the_grid_reads_entries_as_people_type_them():
 
 @pytest.mark.parametrize(
     ("typed", "message"),
-    [("0.", "adds up to 0.5, not 1. Add 0.5"), ("1/0", "“1/0” is not"), ("-0.5", "“-0.5” is not")],
+    [("0.", "sums to 0.5, not 1. Add 0.5"), ("1/0", "'1/0', which is not"), ("-0.5", "negative")],
 )
 def test_a_half_typed_row_keeps_the_entries_and_the_picture(typed, message):
     explorer = explore.editor(MarkovChain([[0.5, 0.5], [1, 0]]))
@@ -359,7 +359,7 @@ def test_a_half_typed_row_keeps_the_entries_and_the_picture(typed, message):
     assert message in sent(explorer).error
     assert repr(explorer) == picture
     for use in lambda: explorer.draws, lambda: explorer.save("never.png"):
-        with pytest.raises(ValueError, match="row for 1"):
+        with pytest.raises(ValueError, match="state 1"):
             use()
     assert explorer.values["entries"][0][0] == typed
 
@@ -384,7 +384,7 @@ def test_the_key_names_the_marks_and_exact_lines_are_dashed(make, panel, entries
 )
 def test_four_chains_agree_where_the_text_says(settings, verdict):
     explorer = explore.convergence(**settings)
-    assert f"the chains {verdict}." in repr(explorer)
+    assert f"The chains {verdict}, with R-hat" in repr(explorer)
     if verdict == "agree":
         assert explorer.draws.var() == pytest.approx(1 + explorer.values["gap"] ** 2 / 4, rel=0.1)
 
@@ -424,28 +424,64 @@ def test_a_log_density_is_drawn_with_its_constant(log_density, start, law):
 
     explorer = explore.sampler(run, log_density)
     density, x = line(explorer.panels["histogram"], "target")
-    mean = mark(explorer.panels["table"], "cells").strings[5].replace(",", "")
-    assert float(mean or "nan") == pytest.approx(law.mean(), abs=0.001, nan_ok=True)
     assert_allclose(density, law.pdf(x), atol=0.04 * law.pdf(x).max())
+    assert "target" not in explorer.panels["table"].get_label()
+
+
+def test_hard_log_densities_keep_their_shape_and_get_no_verdict():
+    spike = stats.gamma(0.1, scale=3)
+    explorer = explore.sampler(lambda w, n, rng: spike.rvs(n, random_state=rng), spike.logpdf)
+    density, x = line(explorer.panels["histogram"], "target")
+    assert_allclose(density, spike.pdf(x), rtol=0.05)
+
+    def log_peaks(x):
+        return np.logaddexp(-200 * x**2, -200 * (x - 20) ** 2)
+
+    explorer = explore.sampler(
+        lambda w, n, rng: rng.normal(rng.choice([0, 20], n), 0.05), log_peaks
+    )
+    density, x = line(explorer.panels["histogram"], "target")
+    assert_allclose(density, stats.norm.pdf([x, x - 20], 0, 0.05).mean(axis=0), atol=0.1)
+    assert density[x < 10].max() == pytest.approx(density[x > 10].max(), rel=0.01)
+    assert "misses" not in repr(explorer)
+
+
+def test_a_chain_that_hardly_moves_is_seen_against_the_whole_target():
+    explorer = explore.sampler(lambda w, n, rng: rng.normal(1, 0.01, n), lambda x: -x * x / 2)
+    density, x = line(explorer.panels["histogram"], "target")
+    assert_allclose(density, stats.norm.pdf(x), atol=0.002)
+
+
+@pytest.mark.parametrize("make", [explore.settling, explore.visits])
+@pytest.mark.parametrize("chain", [WEATHER, WEATHER.Q, [[0, 1], [1, 0]]])
+def test_a_chain_in_first_place_is_told_its_name(make, chain):
+    with pytest.raises(ValueError, match="chain="):
+        make(chain)
+    assert make(chain=chain).error is None
 
 
 def test_the_sampler_follows_an_edited_target_and_calls_nothing_exact():
     cell = (
         "def log_p(x): return -(x - {0}) ** 2 / 2\ndef run(w, n, rng): return rng.normal({0}, 1, n)"
     )
+
+    def peak():
+        density, x = line(followed.panels["histogram"], "target")
+        return pytest.approx(x[density.argmax()], abs=0.05)
+
     exec(cell.format(0), names := {})
     followed, fixed = (explore.sampler(names["run"], t) for t in (names["log_p"], stats.norm()))
     exec(cell.format(1013.25), names)
     for explorer in followed, fixed:
         explorer.set(seed=2)
         assert "exact" not in repr(explorer)
-    assert re.search(r"simulated 1,013\.[123]\d\d, target 1,013\.25\.", repr(followed))
+    assert peak() == 1013.25
     assert ["misses this target" in repr(e) for e in (followed, fixed)] == [False, True]
     exec("centre = 1013.25\ndef log_p(x): return -(x - centre) ** 2 / 2", names)
     followed.set(seed=3)
     names["centre"] = 1010
     followed.set(seed=3)
-    assert "target 1,010." in repr(followed)
+    assert peak() == 1010
     assert "target" not in repr(explore.sampler(names["run"]))
     with pytest.raises(ValueError, match="log-density"):
         explore.sampler(names["run"], stats.norm().pdf)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mclib import ar1, mean, probability, quantile, variance
+from mclib import MarkovChain, ar1, mean, probability, quantile, variance
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -103,3 +103,32 @@ def test_exact_coverage_of_a_probability(m):
     assert all(0 <= e.interval[0] <= e.value <= e.interval[1] <= 1 for e in estimates)
     for p in np.linspace(0.001, 0.999, 100):
         assert stats.binom.pmf(range(m + 1), m, p) @ [covers(e, p) for e in estimates] > 0.93
+
+
+def regimes(switch, chance, rng):
+    """An event whose chance is `chance` or its opposite, and changes rarely."""
+    Q = np.kron([[1 - switch, switch], [switch, 1 - switch]], np.ones((2, 2)))
+    chain = MarkovChain(Q * [chance, 1 - chance, 1 - chance, chance])
+    return probability(chain.simulate(10_000, rng=rng) % 2 == 0), 0.5
+
+
+def four(phi, rngs, starts=(0, 0, 0, 0)):
+    return np.array([ar1(1000, phi, x, rng) for x, rng in zip(starts, rngs, strict=True)])
+
+
+HIDDEN = {
+    "rare prize": lambda rng: (mean(1000 * (rng.random(1000) < 0.001), independent=True), 1),
+    "slow regimes": lambda rng: regimes(0.0005, 0.55, rng),
+    "milder regimes": lambda rng: regimes(0.001, 0.6, rng),
+    "interleaved": lambda rng: (mean(four(0.9, [rng] * 4).T.ravel()), 0),
+    "interleaved variance": lambda rng: (variance(four(0.9, [rng] * 4).T.ravel()), 1 / 0.19),
+    "interleaved median": lambda rng: (quantile(four(0.9, [rng] * 4).T.ravel(), 0.5), 0),
+    "one seed": lambda rng: (mean(four(0.5, [rng.integers(10**9)] * 4, (-3, -1, 1, 3))), 0),
+}
+
+
+@pytest.mark.parametrize("run", HIDDEN.values(), ids=HIDDEN)
+def test_what_the_effective_sample_size_cannot_see_is_marked(run):
+    rng = np.random.default_rng(2024)
+    results = [run(rng) for _ in range(200)]
+    assert np.mean([found.reliable and not covers(found, truth) for found, truth in results]) <= 0.1

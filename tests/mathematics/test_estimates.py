@@ -119,8 +119,10 @@ def test_a_small_symmetric_sample_gets_students_interval():
     assert estimate.interval == pytest.approx((4.5 - margin, 4.5 + margin))
 
 
-@pytest.mark.parametrize("kind", [bool, int, float])
-@pytest.mark.parametrize("estimator", [probability, mean])
+@pytest.mark.parametrize(
+    ("estimator", "kind"),
+    [(probability, bool), (probability, int), (probability, float), (mean, bool)],
+)
 def test_no_hits_and_all_hits(estimator, kind):
     bound = 0.025 ** (1 / 1000)  # the chance at which 1,000 hits in a row has probability 2.5%
     never, always = (estimator([kind(hit)] * 1000, independent=True) for hit in (0, 1))
@@ -145,6 +147,11 @@ def test_a_stuck_chain_claims_nothing(estimator, draw, value, possible):
     assert (stuck.value, stuck.interval, stuck.ess, stuck.reliable) == (value, possible, 1, False)
     assert str(stuck).startswith(f"{value} (no error bar; unreliable")
     assert "independent=True" in str(stuck)
+
+
+@pytest.mark.parametrize("draw", [0, 0.0, 1])
+def test_equal_numbers_are_not_taken_for_events(draw):
+    assert "mclib.probability" in mean([draw] * 1000, independent=True).doubt
 
 
 def test_equal_independent_draws_settle_only_a_quantile():

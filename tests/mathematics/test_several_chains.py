@@ -3,9 +3,11 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from mclib import ar1, mean, probability, quantile, variance
+from mclib import MarkovChain, ar1, mean, probability, quantile, variance
+from mclib._numerics.doubts import agreement
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -42,7 +44,8 @@ def test_chains_that_disagree_are_unreliable(estimator, pooled, independent):
     for x in chains(2_000) + apart, np.zeros((4, 100)) + apart, chains(2_000) + (apart > 0):
         estimate = estimator(x, independent=independent)
         assert estimate.rhat > 1.05
-        assert "unreliable: the chains disagree" in str(estimate)
+        assert "unreliable: the chains di" in str(estimate)
+        assert ("disagree" in estimate.doubt) == (estimate.rhat > 1.1)
 
 
 @pytest.mark.parametrize("n", [10_000, 200_000])
@@ -58,3 +61,45 @@ def test_more_rows_than_columns_is_refused_with_a_cure_that_works(estimator, poo
     assert estimator(np.transpose(x)).value == pytest.approx(pooled(x))
     with pytest.raises(ValueError, match="Too few draws"):
         estimator(x[:3])
+
+
+@each
+@pytest.mark.parametrize("count", [2, 4])
+def test_chains_from_one_seed_are_marked(estimator, pooled, count):
+    x = np.array([ar1(2_000, 0.5, start, rng=1) for start in range(count)])
+    assert "a seed of its own" in estimator(x).doubt
+
+
+@pytest.mark.parametrize("n", [49_999, 50_000, 75_000])
+@pytest.mark.parametrize("ring", [MarkovChain.ring(6), MarkovChain.ring(3, 1)])
+def test_periodic_chains_in_different_phases_agree(ring, n):
+    runs = [ring.simulate(n, start % len(ring.Q) + 1, rng=start) for start in range(4)]
+    assert mean(runs).reliable
+
+
+def test_sound_chains_are_not_said_to_share_a_stream_and_short_ones_are_told_to_run_on():
+    rng = np.random.default_rng(1)
+    doubts = [mean(rng.normal(size=(2, 50))).doubt for _ in range(200)]
+    assert not any("share" in doubt for doubt in doubts)
+    assert all("Run them longer" in doubt for doubt in doubts if "R-hat" in doubt)
+    assert np.mean(["disagree" in doubt for doubt in doubts]) < 0.02
+    assert np.mean(["too short" in doubt for doubt in doubts]) > 0.2
+
+
+def test_the_same_r_hat_is_never_printed_beside_two_verdicts():
+    assert agreement(1.0098).endswith("agree, with R-hat 1.010")
+    assert agreement(1.0102).endswith("a little, with R-hat 1.011")
+
+
+def test_chains_in_a_table():
+    x = chains(500)
+    table = pd.DataFrame({"chain": np.tile(range(4), 500), "draw": np.arange(2000) // 4})
+    table["mu"] = x.T.ravel()
+    indexed = table.set_index(["draw", "chain"])
+    for given in table.groupby("chain")["mu"], indexed["mu"], indexed:
+        assert mean(given) == mean(x)
+    assert probability(indexed["mu"] > 1) == probability(x > 1)
+    unnamed = pd.concat(map(pd.Series, x), keys=range(4))
+    with pytest.raises(ValueError, match=r"groupby\(level=0\)"):
+        mean(unnamed)
+    assert mean(unnamed.groupby(level=0)) == mean(x)

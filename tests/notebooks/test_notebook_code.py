@@ -1,18 +1,24 @@
 """Run each notebook's code in this process, where its explorers and solutions can be reached."""
 
-import subprocess
+import json
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 import mclib
-from mclib.exercises import REPLACED
 from mclib.explore import Explorer
 from tests.course import NOTEBOOKS, cells, solutions
 from tests.marks import ends
 
-FIRST_RELEASE = "c956040"
+# The code cells and solutions of each release's notebooks, in a file named for its commit.
+RELEASED = {
+    f"{path.stem}-{name}": notebook
+    for path in sorted(Path(__file__).with_name("released").glob("*.json"))
+    for name, notebook in json.loads(path.read_bytes()).items()
+}
+CHANGED = {"32a.4", "32a.5", "32b.4", "33a.3", "33d.4"}  # questions that now have other numbers
 
 
 @pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
@@ -46,19 +52,14 @@ def test_it_runs_on_numpys_generator_with_working_sliders_and_solutions(notebook
     assert verdicts == ["not tried yet"] * len(worked) + ["right"] * len(worked)
 
 
-@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_saved_copy_of_the_first_release_still_runs(notebook, tmp_path, monkeypatch):
-    command = ["git", "show", f"{FIRST_RELEASE}:./{notebook.name}"]
-    shown = subprocess.run(command, cwd=notebook.parent, capture_output=True)
-    if shown.returncode:
-        pytest.skip("this checkout's history does not hold that notebook")
-    (copy := tmp_path / notebook.name).write_bytes(shown.stdout)
+@pytest.mark.parametrize("notebook", RELEASED.values(), ids=RELEASED)
+def test_a_saved_copy_of_a_release_still_runs(notebook, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     plt.switch_backend("agg")
     verdicts, check, names = {}, mclib.check, {}
     monkeypatch.setattr(mclib, "check", lambda *a: verdicts.update({a[0]: check(*a).status}))
-    for code in [*cells(copy, "code"), *solutions(copy).values()]:
+    for code in [*notebook["cells"], *notebook["solutions"]]:
         exec(code, names)
     plt.close("all")
-    assert verdicts == {
-        name: "replaced" if name in REPLACED else "right" for name in solutions(copy)
-    }
+    assert len(verdicts) == len(notebook["solutions"])
+    assert verdicts == {name: "not marked" if name in CHANGED else "right" for name in verdicts}

@@ -315,3 +315,10 @@ def test_a_new_figure_describes_itself_and_leaves_settings_alone():
 def test_bad_input_is_refused_with_the_cause(ax, draw, cause):
     with pytest.raises(ValueError, match=cause):
         draw(ax)
+
+
+def test_a_histogram_pools_chains(ax):
+    plot.histogram([[1, 1, 1, 2], [2, 2, 2, 2]], ax=ax)
+    assert_allclose(bars(ax), [[1, 2], [3 / 8, 5 / 8]])
+    with pytest.raises(ValueError, match=r"array\[0\] for the first chain"):
+        plot.autocorrelation(np.eye(4))

@@ -94,7 +94,9 @@ def _question(cell: nbformat.NotebookNode, notebook: str) -> nbformat.NotebookNo
     outline = _CHECK.sub("", cell.source)
     link = f'<a href="_sources/{notebook}" download>the notebook</a>'
     note = f'<p class="needs-notebook">Checking your answer needs {link}.</p>'
-    return nbformat.v4.new_markdown_cell(f"```python\n{outline}\n```\n\n" * bool(outline) + note)
+    return nbformat.v4.new_markdown_cell(
+        f"```python\n{outline}\n```\n\n{note}" if outline else note
+    )
 
 
 def _contents(notebooks: Path) -> str:
