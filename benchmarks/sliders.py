@@ -2,23 +2,22 @@
 
     python -m benchmarks.sliders [--delay MS] [NOTEBOOK ...]
 
-Each kernel is held to one core, as on Binder. A slider is first dragged, on a page that has not
-been touched and with no pause, and then stepped with an arrow key. Linux only. Needs the
+Each kernel is held to one core, as on Binder. A slider is first dragged, a second after a new run
+of its cell has come into view, and then stepped with an arrow key. Linux only. Needs the
 `benchmark` extra, and chromium on PATH.
 """
 
 import argparse
 import time
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Locator, Page
 
-from benchmarks.delay import delayed
 from tools.lab import NOTEBOOKS, Lab, jupyterlab, launch, room, sliders
+from tools.network import Network
 
 PRESSES = 7
 
@@ -134,17 +133,20 @@ def measure(lab: Lab) -> Iterator[tuple[str, float, float]]:
     lab.ask(ONE_CORE)
     for label, handle, output in sliders(lab.page):
         code = output.evaluate("e => e.closest('.jp-Cell').querySelector('.cm-content').innerText")
+        if "explore." in code:  # so that it holds no frames from the slider before
+            lab.rerun(output)
+        output.scroll_into_view_if_needed()
+        lab.page.wait_for_timeout(1000)
         share = share_shown(lab.page, handle)
         yield (
             f"`{code.rpartition('explore.')[2].partition('(')[0]}` {label}",
             step_time(lab.page, handle),
             share,
         )
-        for reset in output.get_by_role("button", name="Reset").all():
-            reset.click()
         lab.page.mouse.move(0, 0)
         lab.page.evaluate("document.activeElement.blur()")
-        lab.page.wait_for_timeout(500)
+        lab.page.locator(".jp-Cell").first.scroll_into_view_if_needed()
+        lab.wait_until_quiet()
 
 
 def main() -> None:
@@ -152,7 +154,7 @@ def main() -> None:
     parser.add_argument("notebooks", nargs="*", type=Path, help="default: all")
     parser.add_argument("--delay", type=float, default=0, help="a round trip to add, in ms")
     options = parser.parse_args()
-    via = partial(delayed, seconds=options.delay / 2000) if options.delay else str
+    via = Network(options.delay / 2000).to if options.delay else str
     with (
         TemporaryDirectory() as folder,
         launch() as browser,

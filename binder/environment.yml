@@ -11,7 +11,7 @@ dependencies:
   - pillow>=10
   - jupyterlab>=4.4
   - ipython>=8.20
-  - ipywidgets>=8.1
+  - ipywidgets>=8.1,<9
   - anywidget>=0.11
   - traitlets>=5.10
   - ipykernel>=6.29,!=7.0.*,!=7.1.*,!=7.2.*,!=7.3.*  # pyproject.toml says why

@@ -50,3 +50,10 @@ def sent(explorer):
     (frame,) = packet["frames"]
     svg = "".join(packet["layers"][i] for i in frame["layers"])
     return SimpleNamespace(svg=svg, alt=frame["alt"], error=frame["error"])
+
+
+def enter(explorer, *texts):
+    """Send the kernel what the browser would, and return what it then says that it holds."""
+    viewer = explorer.widget.children[1]
+    viewer._handle_custom_msg({"ticket": "t", "sent": 0, "entered": texts}, [])
+    return viewer.held

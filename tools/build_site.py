@@ -32,7 +32,7 @@ def write_assets(static: Path) -> None:
     modules = (
         path.read_text(encoding="utf-8") for path in (LIVE / "viewer.js", WEB / "sliders.js")
     )
-    script = re.sub(r"^(import .*|export default .*|export )", "", "".join(modules), flags=re.M)
+    script = re.sub(r"^(import .*|export default |export )", "", "".join(modules), flags=re.M)
     (static / "explorers.js").write_text(f"(() => {{\n{script}}})();\n", encoding="utf-8")
 
 

@@ -40,6 +40,11 @@ _START_LAST_CELL = """code => {
   notebook.activeCell.model.sharedModel.setSource(code);
   jupyterapp.commands.execute("notebook:run-cell");
 }"""
+_RERUN = """async output => {
+  const notebook = jupyterapp.shell.currentWidget.content;
+  notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.node.contains(output));
+  await jupyterapp.commands.execute("notebook:run-cell");
+}"""
 _ASK = """async value => {
   const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
   const reply = await kernel.requestExecute({code: "", user_expressions: {value}}).done;
@@ -95,6 +100,14 @@ class Lab:
     def run_all(self) -> None:
         self.command("notebook:run-all-cells")
         self.page.wait_for_function(_WIDGETS_ARE_READY)
+
+    def rerun(self, output: Locator) -> None:
+        """Run the cell that made an explorer, and wait for the new one."""
+        output.evaluate(_RERUN)
+        output.get_by_role("textbox").first.wait_for()
+
+    def interrupt(self) -> None:
+        self.command("kernelmenu:interrupt")
 
     def command(self, name: str) -> None:
         self.page.evaluate("async name => { await jupyterapp.commands.execute(name); }", name)

@@ -20,6 +20,7 @@ from mclib._text import format_number, format_probability, rounded
 from mclib._typing import Floats
 from mclib.explore.parts import (
     WIDE_LEFT,
+    held,
     horizon,
     layout,
     long_run_period,
@@ -67,7 +68,7 @@ def editor(chain: MarkovChain, *, h: float = 1) -> Explorer:
         [max(1.1, 0.27 * len(states)) + both[1] + both[3], 0.5 + across[1], 0.65],
         **{"diagram": NO_MARGINS, "heatmap": both, "long run": across},
     )
-    return Explorer(draw, panels, {"entries": Grid(chain.Q, states), "h": horizon(h)}, ahead=True)
+    return held(draw, panels, {"entries": Grid(chain.Q, states), "h": horizon(h)})
 
 
 def sampler(
@@ -116,7 +117,7 @@ def sampler(
         "n": controls.logarithmic("n", n, 100, 30_000),
         "seed": controls.seed(seed),
     }
-    return Explorer(draw, over_table("trace", "histogram", WIDE_LEFT), sliders)
+    return Explorer(draw, over_table("trace", "histogram", WIDE_LEFT), sliders, reuse_axes=True)
 
 
 def convergence(gap: float = 12, width: float = 2, seed: float = 1) -> Explorer:
@@ -146,7 +147,7 @@ def convergence(gap: float = 12, width: float = 2, seed: float = 1) -> Explorer:
         "width": controls.logarithmic("width", width, 0.1, 100),
         "seed": controls.whole("seed", seed, 0, controls.LARGEST_SEED, range(31)),
     }
-    return Explorer(draw, over_table("trace", "histogram", WIDE_LEFT), sliders, ahead=True)
+    return held(draw, over_table("trace", "histogram", WIDE_LEFT), sliders)
 
 
 def _run_beside(

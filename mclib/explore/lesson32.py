@@ -14,7 +14,7 @@ from mclib._rstream import r_rng
 from mclib._text import format_number
 from mclib._typing import Floats
 from mclib.explore import samples
-from mclib.explore.parts import WIDE_LEFT, beside_table, layout, over_table
+from mclib.explore.parts import WIDE_LEFT, beside_table, held, layout, over_table
 from mclib.explore.samples import LESSON_GAMMA, MOST_DRAWS
 from mclib.live import Explorer, Panels, controls
 from mclib.plot import style
@@ -48,7 +48,7 @@ def gamma(m: float = 10_000, seed: float = 32) -> Explorer:
         table(panels["table"], rows, source)
         return theta
 
-    return Explorer(draw, beside_table("histogram"), _m_and_seed(m, seed), ahead=True)
+    return held(draw, beside_table("histogram"), _m_and_seed(m, seed))
 
 
 def integration(
@@ -90,9 +90,7 @@ def integration(
         "threshold": controls.real("threshold", threshold, low, high, step),
         "level": controls.real("level", level, 0.01, 0.99, 0.01),
     }
-    return Explorer(
-        draw, over_table("area", "quantile", WIDE_LEFT), sliders | _m_and_seed(m, seed), ahead=True
-    )
+    return held(draw, over_table("area", "quantile", WIDE_LEFT), sliders | _m_and_seed(m, seed))
 
 
 def running_mean(
@@ -122,7 +120,7 @@ def running_mean(
 
     wide_ticks = dict.fromkeys(["mean", "close-up"], (0.74, 0.5, 0.42, 0.3))
     panels = layout([["mean", "close-up"], ["table", "note"]], [2.7, 0.75], **wide_ticks)
-    return Explorer(draw, panels, _m_and_seed(m, seed), ahead=True)
+    return held(draw, panels, _m_and_seed(m, seed))
 
 
 def sample_means(
@@ -160,7 +158,7 @@ def sample_means(
 
     counts = controls.whole("m", m, 1, 100, [*range(1, 30), *range(30, 101, 5)])
     sliders = {"m": counts, "seed": controls.seed(seed)}
-    return Explorer(draw, over_table("spread", "shape"), sliders, ahead=True)
+    return held(draw, over_table("spread", "shape"), sliders)
 
 
 def intervals(
@@ -179,7 +177,7 @@ def intervals(
         table(panels["table"], rows, "For a large m, about 5 in 100 miss the truth.")
         return draws.T
 
-    return Explorer(draw, beside_table("all"), _m_and_seed(m, seed, most=2_000), ahead=True)
+    return held(draw, beside_table("all"), _m_and_seed(m, seed, most=2_000))
 
 
 def cauchy(m: float = 10, seed: float = 32) -> Explorer:
@@ -206,7 +204,7 @@ def cauchy(m: float = 10, seed: float = 32) -> Explorer:
         table(panels["note"], {}, f"{len(means)} sample means, each of {m:,} draws.")
         return means
 
-    return Explorer(draw, over_table("means", "all"), _m_and_seed(m, seed, 2, 1_000), ahead=True)
+    return held(draw, over_table("means", "all"), _m_and_seed(m, seed, 2, 1_000))
 
 
 def marginal(m: float = 100_000, seed: float = 32) -> Explorer:
@@ -232,7 +230,7 @@ def marginal(m: float = 100_000, seed: float = 32) -> Explorer:
         table(panels["table"], rows, "NumPy's stream, for speed, so the digits differ from R's.")
         return y
 
-    return Explorer(draw, beside_table("histogram"), _m_and_seed(m, seed), ahead=True)
+    return held(draw, beside_table("histogram"), _m_and_seed(m, seed))
 
 
 def joint(a: float = 2, b: float = 2, m: float = 2_000, seed: float = 32) -> Explorer:
@@ -259,7 +257,7 @@ def joint(a: float = 2, b: float = 2, m: float = 2_000, seed: float = 32) -> Exp
     }
     over_pairs = 0.74, 0.2, 0.3, 0.3  # its label goes in their margin, free of a legend
     panels = layout([["phi", "table"], ["pairs", "y"]], [1.45, 2.2], WIDE_LEFT, phi=over_pairs)
-    return Explorer(draw, panels, sliders | _m_and_seed(m, seed, most=100_000), ahead=True)
+    return held(draw, panels, sliders | _m_and_seed(m, seed, most=100_000))
 
 
 def _m_and_seed(

@@ -18,6 +18,7 @@ from mclib.explore.parts import (
     LAST_STEP,
     WIDE_LEFT,
     beside_table,
+    held,
     horizon,
     layout,
     long_run_period,
@@ -71,7 +72,7 @@ def ring(step: float = 12, p: float = 0.5, seed: float = 35) -> Explorer:
         diagram=NO_MARGINS,
         path=(0.74, 0.5, 0.3, 0.1),
     )
-    return Explorer(draw, panels, sliders, controls.player(steps), ahead=True)
+    return held(draw, panels, sliders, controls.player(steps))
 
 
 def walks(steps: float = 30, seed: float = 34) -> Explorer:
@@ -95,7 +96,7 @@ def walks(steps: float = 30, seed: float = 34) -> Explorer:
         return paths
 
     sliders = {"steps": controls.whole("steps", steps, 4, LAST_STEP), "seed": controls.seed(seed)}
-    return Explorer(draw, over_table("trace", "histogram", WIDE_LEFT), sliders, ahead=True)
+    return held(draw, over_table("trace", "histogram", WIDE_LEFT), sliders)
 
 
 def powers(chain: MarkovChain | None = None, *, h: float = 2, start: Hashable = None) -> Explorer:
@@ -115,7 +116,7 @@ def powers(chain: MarkovChain | None = None, *, h: float = 2, start: Hashable = 
     starts = controls.state("start", states[0] if start is None else start, states)
     both, across = room_for_names(states)
     panels = layout([["heatmap", "row"], ["table", "note"]], [3.2, 0.3], heatmap=both, row=across)
-    return Explorer(draw, panels, {"h": horizon(h), "start": starts}, ahead=True)
+    return held(draw, panels, {"h": horizon(h), "start": starts})
 
 
 def settling(
@@ -147,7 +148,7 @@ def settling(
         row=(0.85, *across[1:]),
         distance=(0.85, 0.5, 0.2, 0.1),
     )
-    return Explorer(draw, panels, {"h": horizon(h), **sizes, "start": starts}, ahead=True)
+    return held(draw, panels, {"h": horizon(h), **sizes, "start": starts})
 
 
 def visits(
@@ -192,7 +193,7 @@ def visits(
     panels = layout(
         [["shares", "distance"], ["note", "."]], [2.9, 0.4], shares=room_for_names(states)[1]
     )
-    return Explorer(draw, panels, sliders, ahead=True)
+    return held(draw, panels, sliders)
 
 
 def ar1(phi: float = -0.6, n: float = 1_500, seed: float = 38) -> Explorer:
@@ -238,7 +239,7 @@ def ar1(phi: float = -0.6, n: float = 1_500, seed: float = 38) -> Explorer:
         [1.9, 0.7, 1.05],
         (4.2, 3.8),
     )
-    return Explorer(draw, panels, sliders, ahead=True)
+    return held(draw, panels, sliders)
 
 
 def burn_in(start: float = 40, phi: float = 0.9, seed: float = 38) -> Explorer:
@@ -262,7 +263,7 @@ def burn_in(start: float = 40, phi: float = 0.9, seed: float = 38) -> Explorer:
         "phi": controls.real("phi", phi, 0, 0.99, 0.01),
         "seed": controls.seed(seed),
     }
-    return Explorer(draw, beside_table("trace"), sliders, ahead=True)
+    return held(draw, beside_table("trace"), sliders)
 
 
 def coverage(phi: float = 0.9, n: float = 1_000, seed: float = 38) -> Explorer:
@@ -294,7 +295,7 @@ def coverage(phi: float = 0.9, n: float = 1_000, seed: float = 38) -> Explorer:
         "n": controls.logarithmic("n", n, 100, 10_000),
         "seed": controls.seed(seed),
     }
-    return Explorer(draw, over_table("naive", "aware"), sliders, ahead=True)
+    return held(draw, over_table("naive", "aware"), sliders)
 
 
 def _ring_or(

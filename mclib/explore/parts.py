@@ -5,13 +5,14 @@ for a projector, and lets a narrow screen show one column above the other.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from mclib._inputs.labels import States
 from mclib._numerics import structure
 from mclib._typing import Floats
-from mclib.live import Layout, controls
+from mclib.live import Explorer, Layout, controls
 from mclib.live.layout import MARGINS, NO_MARGINS, Margins
 from mclib.markov import MarkovChain
 from mclib.plot.scales import LONGEST_NAME
@@ -20,6 +21,9 @@ from mclib.plot.states import MOST_NUMBERED
 LAST_STEP = 100
 WIDE_LEFT = 4.6, 3.4
 _INDENTED = 0.3, *NO_MARGINS[1:]
+
+# The course's pictures are quick, depend on the values alone, and use only `mclib.plot`.
+held = partial(Explorer, ahead=True, reuse_axes=True)
 
 
 def layout(

@@ -1,10 +1,12 @@
 """The controls of an explorer.
 
-Every slider moves along a list of stops. A value between them, typed or set from Python, becomes
-one more stop, where ipywidgets' numeric sliders would quietly round or clamp it.
+A control owns its value, which travels to and from the browser as text. Its widget never changes.
+A slider moves along a fixed list of stops, and can also hold any value between them that is typed
+or set from Python, where ipywidgets' numeric sliders would quietly round or clamp it.
 """
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any, Protocol
@@ -19,14 +21,26 @@ MOST_STOPS = 500  # a track has fewer pixels than this
 
 
 class Control(Protocol):
-    """The browser knows a control only by the text that each of its `fields` shows."""
+    """The browser knows a control only by the text in each of its `fields`."""
 
     widget: widgets.Widget
-    fields: list[widgets.Widget]
+    fields: list[dict[str, Any]]
     value: Any
 
-    def read(self, texts: Sequence[str]) -> Any:
-        """Return the value that the control has when its fields show `texts`."""
+    def accept(self, value: Any, /) -> Any:
+        """Return the value in its proper form, or raise a ValueError."""
+
+    def read(self, texts: Sequence[str], /) -> Any:
+        """Return the value that the fields' texts stand for, or raise a ValueError."""
+
+    def write(self, value: Any, /) -> list[str]:
+        """Return the fields' texts for a value."""
+
+    def places(self) -> list[float]:
+        """Return where each field's handle is, in stops."""
+
+    def enter(self, texts: Sequence[str], /) -> None:
+        """Take what a person has put in the fields."""
 
 
 class Slider:
@@ -40,41 +54,36 @@ class Slider:
         accept: Callable[[Any], Any],
         label: Callable[[Any], str] = str,
     ) -> None:
-        self._accept, self._label = accept, label
-        value = accept(value)
+        self.name, self.accept, self.label = name, accept, label
+        self.value, self.stops = accept(value), list(stops)
+        if self.value not in self.stops:
+            self.stops = sorted([*self.stops, self.value])
+        self._by_label = {label(stop): stop for stop in self.stops}
         self.widget = widgets.SelectionSlider(
-            options=[(label(stop), stop) for stop in stops], description=name
-        )
-        self.fields = [self.widget]
-        self.value = value
-
-    @property
-    def stops(self) -> list[Any]:
-        return [stop for _, stop in self.widget.options]
-
-    @property
-    def value(self) -> Any:
-        return self.widget.value
-
-    @value.setter
-    def value(self, value: Any) -> None:
-        if (value := self._accept(value)) not in self.stops:
-            # The browser must have the longer track before the handle moves, or it clamps it.
-            with self.widget.hold_sync():
-                index = self.widget.index
-                self.widget.options = [(self._label(s), s) for s in sorted([*self.stops, value])]
-                self.widget.index = index
-        self.widget.index = self.stops.index(value)
+            options=list(self._by_label), value=label(self.value), description=name
+        ).add_class("mclib-slider")
+        self.fields = [{"id": self.widget.model_id, "name": name, "stops": list(self._by_label)}]
 
     def read(self, texts: Sequence[str]) -> Any:
-        """Return the stop that has this label, or else the number that was typed."""
-        (text,), stops = texts, dict(self.widget.options)
-        if text in stops:
-            return stops[text]
+        (text,) = texts
+        if text in self._by_label:
+            return self._by_label[text]
         try:
-            return read_number(text)
+            number = read_number(text)
         except ValueError:
-            raise ValueError(f"“{text}” is not a value of {self.widget.description}.") from None
+            raise ValueError(f"“{text}” is not a value of {self.name}.") from None
+        return self.accept(number)
+
+    def write(self, value: Any) -> list[str]:
+        return [self.label(value)]
+
+    def places(self) -> list[float]:
+        if self.value in self.stops:
+            return [self.stops.index(self.value)]
+        return [bisect(self.stops, self.value) - 0.5]
+
+    def enter(self, texts: Sequence[str]) -> None:
+        self.value = self.read(texts)
 
 
 def whole(name: str, value: float, low: int, high: int, stops: Iterable[int] = ()) -> Slider:
@@ -129,17 +138,14 @@ def state(name: str, value: Hashable, states: Sequence[Hashable]) -> Slider:
 
 def player(slider: Slider) -> list[widgets.Widget]:
     """Play, pause and single-step buttons for a slider, to pass to an explorer as `extras`."""
-    track = slider.widget
-    play = widgets.Play(track.index, max=len(track.options) - 1, interval=400, show_repeat=False)
-    play.link = widgets.jslink((play, "value"), (track, "index"))  # kept, to be closed with it
+    buttons = "".join(map(button, ["Play", "Step back", "Step forward"]))
+    moved = slider.widget.model_id
+    return [widgets.HTML(f'<div class="mclib-player" data-slider="{moved}">{buttons}</div>')]
 
-    def move(change: int, _: widgets.Button) -> None:
-        track.index = min(max(track.index + change, 0), len(track.options) - 1)
 
-    back, forward = (widgets.Button(description=f"Step {way}") for way in ("back", "forward"))
-    back.on_click(partial(move, -1))
-    forward.on_click(partial(move, 1))
-    return [play, back, forward]
+def button(name: str) -> str:
+    """The browser answers these itself, so that they work while the kernel is busy."""
+    return f'<button class="jupyter-button">{name}</button>'
 
 
 def round_steps(low: float, high: float) -> list[float]:

@@ -1,4 +1,4 @@
-"""A control that is a table of probabilities, and never loses what was typed into it."""
+"""A control that is a table of probabilities, and never loses a finished one."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -10,107 +10,108 @@ import ipywidgets as widgets
 import numpy as np
 
 from mclib._inputs.labels import States
-from mclib._inputs.numbers import read_number
+from mclib._inputs.numbers import as_float
 from mclib._inputs.tables import check_sums, read_table, shortfall
 from mclib._typing import Floats
 
 # An output would not do: running the cell again clears it.
 KEPT = "my_matrices.py"
 
+Entries = list[list[str]]
+
 
 class Grid:
     """A text box for each entry, beside the same table as code.
 
-    Text, unlike a number box, keeps what is half typed. Typing also writes the code to a file
-    beside the notebook: one line for each table, from its first keystroke until Reset.
+    Text, unlike a number box, keeps what is half typed. Each valid table that a person types is
+    added to the end of a file beside the notebook, which is never read or rewritten.
     """
 
     def __init__(self, Q: Floats, states: States) -> None:
         self.states, self._file = states, Path(KEPT).absolute()
-        self._opening = [[_as_text(p) for p in row] for row in Q.tolist()]
-        self._line = ""  # the one in the file that the next keystroke replaces
-        self._setting = False
-
-        self.fields = [
-            widgets.Text(text, tooltip=f"from {source} to {target}", layout={"width": "auto"})
-            for source, row in zip(states, self._opening, strict=True)
-            for target, text in zip(states, row, strict=True)
-        ]
-        cells = [_heading("from ↓ to →"), *map(_heading, states)]
-        for state, boxes in zip(states, self.read(self.fields), strict=True):
-            cells += [_heading(state), *boxes]
-        columns = f"max-content repeat({len(states)}, minmax(38px, 70px))"
+        self.fields: list[dict[str, Any]] = [{}] * Q.size
         self._code = widgets.HTML().add_class("mclib-code")
+        self.value = self._opening = [[_as_text(p) for p in row] for row in Q.tolist()]
         self.widget = widgets.HBox(
-            [widgets.GridBox(cells, layout={"grid_template_columns": columns}), self._code],
-            layout={"width": "100%"},
+            [widgets.HTML(self._boxes()), self._code], layout={"width": "100%"}
         )
-        self._show_code()
-        for box in self.fields:
-            box.observe(self._keep, "value")
 
     @property
-    def value(self) -> list[list[str]]:
-        return self.read([box.value for box in self.fields])
+    def value(self) -> Entries:
+        return [list(row) for row in self._entries]
 
     @value.setter
-    def value(self, entries: Sequence[Sequence[Any]]) -> None:
+    def value(self, entries: Entries) -> None:
+        self._entries = entries
+        self._show_code(f"A finished matrix that you type is added to {KEPT}.")
+
+    def accept(self, entries: Any) -> Entries:
         k, table = len(self.states), np.array(entries, dtype=object)
         if table.shape != (k, k):
             raise ValueError(f"entries must be {k} rows of {k} entries each.")
-        if (texts := table.astype(str).tolist()) != self.value:
-            self._setting, self._line = True, ""
-            for box, text in zip(self.fields, np.ravel(texts).tolist(), strict=True):
-                box.value = text
-            self._setting = False
-            self._show_code()
+        return self.read(table.astype(str).ravel().tolist())
 
-    def read(self, texts: Sequence[Any]) -> list[list[Any]]:
+    def read(self, texts: Sequence[str]) -> Entries:
         k = len(self.states)
         return [list(texts[first : first + k]) for first in range(0, k * k, k)]
 
-    def _as_code(self) -> str:
-        rows = ", ".join(f"[{', '.join(map(_as_python, row))}]" for row in self.value)
+    def write(self, entries: Entries) -> list[str]:
+        return [text for row in entries for text in row]
+
+    def places(self) -> list[float]:
+        return [0] * len(self.fields)
+
+    def enter(self, texts: Sequence[str]) -> None:
+        before, self._entries = self._as_code(self._entries), self.read(texts)
+        if (code := self._as_code(self._entries)) == before:
+            return
+        self.value = self._entries
+        if code != self._as_code(self._opening):
+            try:
+                read_entries(self._entries, self.states)
+                _append(self._file, code)
+                self._show_code(f"It is kept in {KEPT}.")
+            except ValueError:
+                self._show_code("It is not finished.")
+            except OSError as error:
+                self._show_code(f"Copy it now, as {KEPT} cannot be written ({error.strerror}).")
+
+    def _as_code(self, entries: Entries) -> str:
+        rows = ", ".join(f"[{', '.join(map(_as_python, row))}]" for row in entries)
         return f"mclib.MarkovChain([{rows}], states={list(self.states)!r})"
 
-    def _kept_lines(self) -> list[str]:
-        return self._file.read_text(encoding="utf-8").splitlines() if self._file.exists() else []
+    def _show_code(self, remark: str) -> None:
+        self._code.value = f"As code. {remark}<code>{escape(self._as_code(self._entries))}</code>"
 
-    def _keep(self, _: object) -> None:
-        if self._setting:
-            return
-        self._show_code()
-        lines = self._kept_lines()
-        if lines[-1:] == [self._line]:
-            lines.pop()
-        self._line = self._as_code()
-        self._file.write_text("\n".join([*lines, self._line, ""]), encoding="utf-8")
-
-    def _show_code(self) -> None:
-        title, code = f"As code. What you type is also kept in {KEPT}.", self._as_code()
-        ending = code[code.index("], states=") :]
-        earlier = [line for line in self._kept_lines() if line.endswith(ending)]
-        if earlier and self.value == self._opening:
-            title, code = f"You typed this earlier. It is kept in {KEPT}.", earlier[-1]
-        self._code.value = f"{title}<code>{escape(code)}</code>"
+    def _boxes(self) -> str:
+        names = [escape(str(state)) for state in self.states]
+        cells = [f"<b>{name}</b>" for name in ("from ↓ to →", *names)]
+        for source, row in zip(names, self._opening, strict=True):
+            cells.append(f"<b>{source}</b>")
+            for target, text in zip(names, row, strict=True):
+                box = f'<input type="text" aria-label="from {source} to {target}" value="{text}">'
+                cells.append(f'<span class="widget-text">{box}</span>')
+        return f'<div class="mclib-grid" style="--states:{len(names)}">{"".join(cells)}</div>'
 
 
-def read_entries(entries: list[list[str]], states: States) -> Floats:
+def read_entries(entries: Entries, states: States) -> Floats:
     """Return the typed probabilities, or say which row needs what. An empty box is 0."""
     Q, _ = read_table([[text.strip() or 0 for text in row] for row in entries], states)
     check_sums(Q.sum(axis=1), states, shortfall)
     return Q
 
 
-def _number(text: str) -> float:
-    try:
-        return read_number(text.strip() or "0")
-    except ValueError:
-        return np.nan
+def _append(path: Path, code: str) -> None:
+    with path.open("ab", buffering=0) as file:
+        end = file.tell()
+        text = (f"\n{code}\n" if end else f"import mclib\n\n{code}\n").encode()
+        if file.write(text) != len(text):
+            file.truncate(end)  # half a line would stop the file from running
+            raise OSError(0, "the disk is full")
 
 
 def _as_python(text: str) -> str:
-    return _as_text(p) if np.isfinite(p := _number(text)) else repr(text)
+    return _as_text(p) if np.isfinite(p := as_float(text.strip() or 0)) else repr(text)
 
 
 def _as_text(p: float) -> str:
@@ -118,9 +119,3 @@ def _as_text(p: float) -> str:
     fraction = Fraction(p).limit_denominator(1000)
     decimal = f"{p:.12g}"
     return str(fraction) if len(decimal) > 6 and abs(fraction - p) <= 1e-12 * p else decimal
-
-
-def _heading(name: object) -> widgets.HTML:
-    return widgets.HTML(
-        f'<b style="white-space:nowrap">{escape(str(name))}</b>', layout={"overflow": "hidden"}
-    )

@@ -29,7 +29,7 @@ def close_when_cell_reruns(close: Callable[[], None]) -> None:
 
 def close_tree(widget: widgets.Widget) -> None:
     """Close a widget with its children, layout and style, which `Widget.close` leaves open."""
-    parts = [getattr(widget, name, None) for name in ("link", "layout", "style")]
+    parts = [getattr(widget, name, None) for name in ("layout", "style")]
     for part in filter(None, [*parts, *getattr(widget, "children", ())]):
         close_tree(part)
     widget.close()

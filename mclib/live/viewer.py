@@ -1,66 +1,65 @@
 """The kernel's end of `viewer.js`."""
 
+import math
+import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import anywidget
-import ipywidgets as widgets
 import traitlets
 
 from mclib.live.stage import Frame
 from mclib.saving import ASLEEP
 
-Key = tuple[str, ...]  # the text in each field of each control
+Texts = tuple[str, ...]  # what each field of each control shows
 
+_OFFLINE = "The kernel cannot be reached. What you enter is sent when the connection is back."
 _LONGEST_REPLY = 30  # ms
+_LONGEST_WAIT = 90  # ms in the kernel's queue, where a cell may be waiting too
 
 
 class Viewer(anywidget.AnyWidget):
-    """Shows the frame for whatever the `fields` hold in the browser.
-
-    If it may look `ahead`, it asks for frames and keeps them. Otherwise it waits to be shown one.
-    """
+    """Sends the kernel what a person enters in the controls, and shows the frame for it."""
 
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 
+    # These travel one way, to the browser. They are state, so a view that opens later has them.
     settings = traitlets.Dict().tag(sync=True)
-    # State rather than a message, so that a view which opens later has a picture too.
-    latest = traitlets.Dict().tag(sync=True)
+    held = traitlets.Dict().tag(sync=True)  # the kernel's values, and the last entry that it read
+    latest = traitlets.Dict().tag(sync=True)  # the frame for the last values that Python set
 
-    def __init__(
-        self, fields: Sequence[widgets.Widget], size: tuple[float, float], ahead: bool
+    def __init__(self, **settings: Any) -> None:
+        super().__init__()
+        self.settings = settings | {"id": self.model_id, "asleep": ASLEEP, "offline": _OFFLINE}
+        self._quickest = math.inf  # the least time, across two clocks, that a request took to come
+
+    def is_overdue(self, sent: float) -> bool:
+        """Say whether a request has waited so long that drawing ahead would hold up a cell."""
+        taken = 1000 * time.time() - sent
+        self._quickest = min(self._quickest + 1, taken)  # it creeps up, as a network may slow down
+        return taken - self._quickest > _LONGEST_WAIT
+
+    def reply(
+        self, ticket: str, wanted: Sequence[Texts], frames_at: Callable[[Texts], dict[Texts, Frame]]
     ) -> None:
-        self._fields = fields
-        ids = [field.model_id for field in fields]
-        settings = {"fields": ids, "opening": self._key(), "size": size, "ahead": ahead}
-        super().__init__(settings=settings | {"asleep": ASLEEP})
-
-    def show(self, frame: Frame) -> None:
-        """Send the frame for the fields as they are in the kernel."""
-        self.latest = packed({self._key(): frame})
-
-    def _key(self) -> Key:
-        return tuple(getattr(field, "label", field.value) for field in self._fields)
-
-    def reply(self, ticket: str, keys: Sequence[Key], frame_at: Callable[[Key], Frame]) -> None:
-        """Send as many of the frames asked for as are quick to draw, and always the first."""
-        began, frames = perf_counter(), {}
-        for key in keys:
-            frames[tuple(key)] = frame_at(key)
-            if (ms := 1000 * (perf_counter() - began)) > _LONGEST_REPLY:
+        """Send as many of the frames as are quick to draw, and always the first."""
+        began, ms = time.perf_counter(), 0.0
+        frames: dict[Texts, Frame] = {}
+        for texts in wanted:
+            frames |= frames_at(tuple(texts))
+            if (ms := 1000 * (time.perf_counter() - began)) > _LONGEST_REPLY:
                 break
         self.send(packed(frames) | {"ticket": ticket, "ms": ms})
 
 
-def packed(frames: Mapping[Key, Frame]) -> dict[str, Any]:
+def packed(frames: Mapping[Texts, Frame]) -> dict[str, Any]:
     """Put frames in the form that the browser takes, with each shared layer written once."""
     places: dict[str, int] = {}
     listed = [
         frame._asdict()
-        | {"key": key, "layers": [places.setdefault(layer, len(places)) for layer in frame.layers]}
-        for key, frame in frames.items()
+        | {"texts": texts, "layers": [places.setdefault(svg, len(places)) for svg in frame.layers]}
+        for texts, frame in frames.items()
     ]
     return {"frames": listed, "layers": list(places)}

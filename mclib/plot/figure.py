@@ -18,6 +18,8 @@ class DescribedFigure(Figure):
     nbval skips images but compares text, so the description also exposes a changed picture.
     """
 
+    is_reused = False  # by an explorer, with fixed margins and the same axes for the next frame
+
     @property
     def description(self) -> str:
         parts = [self.get_label(), *(ax.get_label() or ax.get_title() for ax in self.axes)]

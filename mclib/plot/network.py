@@ -60,7 +60,7 @@ def diagram(chain: Any, *, token: Hashable = None, ax: Axes | None = None) -> Ax
         numbers = [format_probability(p, 2) for p in chances.tolist()]
         _write(pen, spots, numbers, 0.85 * pen.font, unit, "_chances")
     else:
-        pen.note("thicker is likelier")
+        pen.note("thicker is likelier", top=False)
     names = [_lines(str(state)) for state in states]
     lines = [line for name in names for line in name]
     fitting = 1.85 * radius * unit / (LETTER_WIDTH * max(2, *map(len, lines)))

@@ -45,11 +45,13 @@ def trace(
         Scale(label, limits or (low - margin, high + margin), limits is not None),
     )
     look = style.SIMULATED if n <= COLUMNS / 2 else style.SIMULATED_THIN
-    columns = max(COLUMNS, int(pen.size[0])) // min(count, 3)  # chains hide each other's detail
+    columns = max(COLUMNS, int(pen.size[0])) // min(count, 2)  # chains hide each other's detail
     unlisted = "_" if count > len(style.CHAINS) else ""
     for i, (chain, hue) in enumerate(zip(chains, cycle(style.CHAINS))):
         entry = name if count == 1 else f"{unlisted}chain {i + 1}"
-        line = _Trace(chain, columns, look | {"color": color or hue, "alpha": 1 - (count > 1) / 4})
+        line = _Trace(
+            chain, columns, look | {"color": color or hue, "alpha": 0.65 if count > 1 else 1}
+        )
         pen.add(line, entry, line.get_xydata())
     if mean is not None:
         times, middle = np.arange(1.0, n + 1), np.broadcast_to(mean, n)
@@ -128,7 +130,9 @@ class _Trace(Line2D):
         first, path = self._stretch[0] + 1.0, self._values[slice(*self._stretch)]
         if len(path) <= 2 * self._columns:
             return np.arange(first, first + len(path)), path
-        starts = np.linspace(0, len(path), self._columns, endpoint=False).astype(int)
-        extremes = np.c_[np.minimum.reduceat(path, starts), np.maximum.reduceat(path, starts)]
-        extremes[::2] = extremes[::2, ::-1]  # up one column and down the next halves the ink
-        return np.repeat(first + starts, 2), extremes.ravel()
+        # Each extreme stays at its own time. At even times they would look like a wave.
+        length = -(-len(path) // self._columns)
+        starts = np.arange(0, len(path), length)
+        columns = np.pad(path, (0, -len(path) % length), mode="edge").reshape(-1, length)
+        times = np.unique([starts + columns.argmin(axis=1), starts + columns.argmax(axis=1)])
+        return first + times, path[times]

@@ -51,10 +51,9 @@ class Pen:
         self.ax = new_axes(size) if ax is None else ax
         self.font: float = mpl.rcParams["font.size"]
         self.sideways = sideways
-        self._was_stale, self._autoscale = self.ax.figure.stale, False
+        self._autoscale, self._is_reused = False, getattr(self.ax.figure, "is_reused", False)
         self.shared = self.ax.has_data()
         self._earlier = self.ax.get_label() if self.shared else ""
-        self._is_new = self.shared or np.isinf(self.ax.dataLim.x0)  # not a live figure's next frame
         self._colours = {style.INK: mpl.rcParams["text.color"]}
         if color is not None:
             self._colours |= dict.fromkeys([style.BLUE, style.SKY_BLUE], color)
@@ -126,12 +125,17 @@ class Pen:
     def labels(self, points: ArrayLike, strings: Sequence[str], name: str, **look: Any) -> None:
         self.add(Labels(points, strings, **look), name)
 
-    def note(self, text: str) -> None:
-        """Write level with the x label, at the right, where it can hide no data."""
-        for earlier in [artist for artist in self.ax.artists if artist.get_label() == "_note"]:
+    def note(self, text: str, right: bool = True, top: bool = True) -> None:
+        """Write in a box, in a corner of the axes."""
+        for earlier in [mark for mark in marks(self.ax) if mark.get_label() in ("_note", "_box")]:
             earlier.remove()
-        drop = 1.6 + 10 / self.font if self.ax.axison else 0
-        note = Labels([1, 0], [text], align="right", rise=-drop)
+        size = 0.9 * self.font
+        half = np.array([LETTER_WIDTH * len(text) + 0.8, 1.4]) * size / 2 / self.size
+        centre = np.abs(np.array([right, top]) - half - 3 / np.array(self.size))
+        paper = style.NOTE | {"facecolor": self.ax.get_facecolor(), "transform": self.ax.transAxes}
+        outline = Path(centre + half * [(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], closed=True)
+        self.add(PathPatch(outline, **paper), "_box")
+        note = Labels(centre, [text], size=size)
         note.set_transform(self.ax.transAxes)
         self.add(note, "_note")
 
@@ -151,12 +155,15 @@ class Pen:
             return
         names = [str(handle.get_label()) for handle in entries.values()]
         width = sum(LETTER_WIDTH * len(name) + 2.2 for name in names) * self.font
+        share = min(1, 1.2 * self.size[0] / max(width, 1))  # of one row that fits
         legend = self.ax.legend(
             entries.values(),
             names,
             loc="lower left",
             bbox_to_anchor=(0, 1),
-            ncols=max(1, int(len(names) * min(1, 1.2 * self.size[0] / max(width, 1)))),
+            # A fixed margin has room for only one row.
+            ncols=len(names) if self._is_reused else max(1, int(len(names) * share)),
+            fontsize=self.font * share if self._is_reused else None,
             frameon=False,
             borderaxespad=0.1,
             borderpad=0.2,
@@ -175,9 +182,6 @@ class Pen:
         self.ax.set_label(f"{self._earlier} {description}".strip())
         if self._autoscale:
             self.ax.autoscale_view()
-        if self.ax.figure.canvas.manager is None:
-            # No window is watching the flag, so a live figure can use it to see other hands.
-            self.ax.figure.stale = self._was_stale or self._autoscale
         return self.ax
 
     def _scale(self, axis: Axis, scale: Scale, sharing: list[Axes], is_automatic: bool) -> None:
@@ -187,13 +191,15 @@ class Pen:
             if scale != last or tuple(axis.get_view_interval()) != scale.limits:
                 scale.apply(axis, self.size[axis is self.ax.yaxis])
                 made[axis] = scale
+        elif self._is_reused:
+            raise ValueError("With reuse_axes=True, each panel can take only one picture.")
         else:
             axis.set_label_text(axis.get_label_text() or scale.label)
             self._autoscale = True
 
     def _keep_in_view(self, points: ArrayLike) -> None:
         """Tell matplotlib what to keep in view, should it autoscale later."""
-        if self._is_new and len(np.atleast_1d(points)):
+        if not self._is_reused and len(np.atleast_1d(points)):
             self.ax.update_datalim(points)
 
     def _coloured(self, look: Style) -> Style:

@@ -8,7 +8,6 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullLocator
 
 from mclib._text import format_number, shorten
-from mclib.plot.figure import DescribedFigure
 from mclib.plot.style import LETTER_WIDTH
 
 Limits = tuple[float, float]
@@ -67,8 +66,8 @@ class Scale(NamedTuple):
         finest = MaxNLocator(most, steps=[1, 2, 5], integer=self.whole)
         ticks = self.limits if self.log else finest.tick_values(*self.limits)[1:-1]
         letters = max((len(_tick(tick)) for tick in ticks), default=1)
-        is_live = isinstance(axis.figure, DescribedFigure) and not axis.figure.get_layout_engine()
-        turned = is_live and not (across or self.log) and letters > _WIDEST_LEVEL_TICK
+        is_reused = getattr(axis.figure, "is_reused", False)
+        turned = is_reused and not (across or self.log) and letters > _WIDEST_LEVEL_TICK
         count = max(2, int(room / (1.5 + LETTER_WIDTH * letters if across else 1.8)))
         # With room for two, a step of 5 may leave only one, and matplotlib then writes four.
         steps = [1, 2, 3, 4, 5] if count == 2 else [1, 2, 5]

@@ -91,11 +91,11 @@ def distribution(
         pen.bars(centres, heights, looks[name], name, width)
         numbers, size = np.array([_written(height, 3) for height in heights]), 0.85 * pen.font
         if max(map(len, numbers)) * LETTER_WIDTH * size < 1.25 * width * pen.size[0] / len(names):
-            # A dot just above a bar is in the number's way, and one on the dot would seem its own.
-            gaps = ((0 if dots is None else dots) - heights) * pen.size[1] / reach / size
-            clear = (gaps < 0.3) | (gaps > 2.1)
-            tops = np.c_[centres, heights.clip(max=0.92 * reach)][clear]
-            pen.labels(tops, numbers[clear].tolist(), f"_{name} values", size=size, rise=1)
+            line, tops = size * reach / pen.size[1], heights.clip(max=0.92 * reach)
+            if dots is not None:  # a number that would meet a dot goes in its bar, or over the dot
+                meets = (dots - tops > 0.15 * line) & (dots - tops < 2.1 * line)
+                tops = np.where(meets, np.where(tops > 1.6 * line, tops - 1.9 * line, dots), tops)
+            pen.labels(np.c_[centres, tops], numbers.tolist(), f"_{name} values", size=size, rise=1)
     if dots is not None:
         pen.line(places, dots, style.EXACT_DOTS, "stationary")
     pen.legend()
@@ -162,7 +162,7 @@ def distance(
     dot = style.SIMULATED_DOTS | {"color": line["color"], "clip_on": False}
     pen.line([x[current]], [max(y[current], bottom)], dot, "_now")
     now = format_number(y[current], 2) if y[current] > 1e-12 else "≈0"
-    pen.note(f"now {now}")
+    pen.note(f"now {now}", right=False, top=False)
     return pen.describe(f"The distance from stationary is {now} at {x[current]:,.0f}.")
 
 

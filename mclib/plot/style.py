@@ -14,7 +14,7 @@ Style = dict[str, Any]
 BLUE, SKY_BLUE, VERMILION, GREY = "#0072b2", "#56b4e9", "#d55e00", "#808080"
 INK = "ink"
 LETTER_WIDTH = 0.6  # of the font size, on average
-CHAINS = BLUE, "#e69f00", "#cc79a7", "#009e73", SKY_BLUE, GREY
+CHAINS = BLUE, "#cc79a7", "#009e73", "#5d3a9b", SKY_BLUE, GREY  # no orange, which means exact
 
 _DOTS: Style = {"linestyle": "none", "marker": "o", "markeredgewidth": 0}
 
@@ -37,6 +37,7 @@ EXACT_AREA: Style = {"facecolor": VERMILION, "linewidth": 0, "alpha": 0.45}
 EXACT_WASH: Style = EXACT_AREA | {"alpha": 0.2}
 STATE: Style = {"fill": False, "edgecolor": INK, "linewidth": 1.1}
 TOKEN: Style = {"facecolor": SKY_BLUE + "90", "edgecolor": BLUE, "linewidth": 3}
+NOTE: Style = {"edgecolor": GREY, "linewidth": 0.6, "alpha": 0.9, "zorder": 3}
 ARROW: Style = {"facecolor": GREY, "linewidth": 0}
 
 # The scale is always 0 to 1. The square root spreads out the small values where most entries lie.

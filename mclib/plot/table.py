@@ -8,26 +8,39 @@ from mclib.plot import style
 from mclib.plot.pen import Pen
 
 _LINE = 1.45  # font sizes
+_LETTER = 0.54
+_SMALLEST = 10  # points. A larger font shrinks towards this until the text fits
 _COLUMNS = 0.0, 0.38, 0.72
 
 
 def table(ax: Axes, rows: dict[str, tuple[str, str]], note: str = "", truth: str = "exact") -> None:
     """Write rows of (simulated, exact) values, then a remark, centred in the height of `ax`."""
     pen = Pen(ax)
-    width, height = (side / pen.font for side in pen.size)
-    remark = wrap(note, int(width / 0.54))
+    size = pen.font
+    while size > _SMALLEST and not _fits(rows, note, *(side / size for side in pen.size)):
+        size -= 0.5
+    width, height = (side / size for side in pen.size)
+    remark = wrap(note, int(width / _LETTER))
     top = len(rows) + 1.3 if rows else 0
     middle = (top + len(remark) - 1 - 0.3 * (not remark)) / 2
     pen.blank((0, 1), (height / _LINE / 2, -height / _LINE / 2))
     if rows:
         cells = [("", "simulated", truth), *((name, *values) for name, values in rows.items())]
         points = [(x, y - middle) for y in range(len(cells)) for x in _COLUMNS]
-        pen.labels(points, [cell for row in cells for cell in row], "_cells", align="left")
+        pen.labels(
+            points, [cell for row in cells for cell in row], "_cells", align="left", size=size
+        )
         pen.line([0, 1], [0.5 - middle] * 2, style.GUIDE | {"linewidth": 0.6}, "_rule")
     points = [(0, top + y - middle) for y in range(len(remark))]
-    pen.labels(points, remark, "_remark", align="left")
+    pen.labels(points, remark, "_remark", align="left", size=size)
     told = [
         f"{name}: simulated {found}{f', {truth} {exact}' if exact else ''}."
         for name, (found, exact) in rows.items()
     ]
     pen.describe(" ".join([*told, note]).strip())
+
+
+def _fits(rows: dict[str, tuple[str, str]], note: str, width: float, height: float) -> bool:
+    lines = len(wrap(note, int(width / _LETTER))) + (len(rows) + 1 if rows else 0)
+    longest = max((len(text) for name, row in rows.items() for text in (name, *row)), default=0)
+    return (lines - 0.3) * _LINE <= height and longest * style.LETTER_WIDTH <= 0.32 * width

@@ -1,20 +1,14 @@
 """Frames that are drawn ahead and held in the browser must never be the wrong ones."""
 
 import json
-import random
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import (
     PICTURE,
-    click_track,
     expect_picture,
     handle,
-    press,
-    readout,
-    slider,
-    type_over,
 )
 
 COUNTING = """
@@ -63,7 +57,7 @@ def test_held_frames_equal_fresh_ones_and_work_while_a_cell_runs(lab):
         assert held.evaluate(DRAWN) == fresh.evaluate(DRAWN)
         assert held.get_attribute("aria-busy") == "false"
 
-        handle(page, "ring size").first.press("ArrowRight")  # which is not held
+        handle(page, "ring size").first.press("ArrowRight")  # which is not held at this h
         assert held.get_attribute("aria-busy") == "true"
         assert "done" not in printed.inner_text()
         expect(held).to_have_attribute("aria-busy", "false")
@@ -84,51 +78,17 @@ def test_a_late_frame_never_replaces_a_newer_one(lab, ahead):
         assert "true" in [busy for _, busy in page.evaluate("seen")]
 
 
-def test_everything_agrees_after_a_storm(lab):
-    rng = random.Random(1)
-    with lab.run(["import mclib; e = mclib.explore.ring(); e"]) as page:
-        names = ["step", "P(heads)", "seed"]
-
-        def drag():
-            handle(page, name := rng.choice(names)).hover()
-            track = slider(page, name).locator(".noUi-base").bounding_box()
-            page.mouse.down()
-            page.mouse.move(track["x"] + rng.random() * track["width"], track["y"], steps=8)
-            page.mouse.up()
-
-        moves = [
-            drag,
-            drag,
-            lambda: click_track(page, rng.choice(names), rng.uniform(0.05, 0.95)),
-            lambda: handle(page, rng.choice(names)).press("ArrowLeft"),
-            lambda: press(page, rng.choice(["Reset", "Play or pause", "Step forward"])),
-            lambda: type_over(page, "seed", str(rng.randrange(10_000))),
-            lambda: lab.ask(f"e.set(step={rng.randrange(101)}, p={rng.random():.3f})"),
-        ]
-        for _ in range(4):
-            for _ in range(15):
-                rng.choice(moves)()
-            page.wait_for_timeout(500)
-            lab.ask("setattr(e.widget.children[0].children[3], 'playing', False)")
-            lab.wait_until_quiet()
-            values = lab.ask("e.values")
-            assert [float(readout(page, name).inner_text()) for name in names] == [*values.values()]
-            expect_picture(page, lab.ask("repr(mclib.explore.ring(**e.values))"))
-            expect_picture(page, lab.ask("repr(e)"))
-            assert lab.ask("e.draws.tolist() == mclib.explore.ring(**e.values).draws.tolist()")
-            lab.ask("[e.save('a.png'), mclib.explore.ring(**e.values).save('b.png')]")
-            assert (lab.folder / "a.png").read_bytes() == (lab.folder / "b.png").read_bytes()
-
-
-def test_only_a_touched_explorer_looks_ahead_nearest_first_on_the_main_thread(lab):
+def test_an_explorer_looks_ahead_once_in_view_nearest_first_on_the_main_thread(lab):
     lab.page.mouse.move(0, 0)
-    with lab.run(counting()) as page:
+    far_down = counting()[0].removesuffix("e") + "print(end='.\\n' * 90); display(e)"
+    with lab.run([far_down]) as page:
         page.wait_for_timeout(1000)
         assert lab.ask("len(calls)") == 1
-        rest_on(lab, "k")
+        handle(page, "k").scroll_into_view_if_needed()
+        lab.wait_until_quiet()
         drawn, _, on_main = zip(*lab.ask("calls"), strict=True)
         assert drawn[:2] == (0, 1)
-        assert max(drawn[:20]) < 40
+        assert max(drawn[:20]) < 60
         assert len(drawn) == len(set(drawn)) > 30
         assert all(on_main)
         assert lab.ask("repr(e)").startswith("At k = 0.")

@@ -47,11 +47,11 @@ def test_every_slider_changes_its_picture(lab, notebook):
 def test_a_large_editor_fits_a_projector_and_every_entry_can_be_reached(lab):
     with lab.run(["import mclib; mclib.explore.editor(mclib.MarkovChain.ring(10))"]) as page:
         page.set_viewport_size({"width": 853, "height": 480})
-        assert page.locator(".widget-gridbox > *").first.bounding_box()["height"] > 15  # headings
+        assert page.locator(".mclib-grid > *").first.bounding_box()["height"] > 15  # headings
         corner = page.get_by_role("textbox", name="from 10 to 10")
         corner.fill("0.25")
         assert corner.evaluate("box => box.scrollWidth <= box.clientWidth")  # or it reads 0.2
-        expect(page.locator(".jp-OutputArea [role=alert]")).to_contain_text("row for 10")
+        expect(page.locator(".jp-OutputArea [role=alert]")).to_contain_text("row for state 10")
         window = page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
         assert page.locator(".mclib-explorer").evaluate("e => e.scrollHeight") <= window
         page.set_viewport_size({"width": 1100, "height": 1000})
@@ -73,13 +73,13 @@ def test_the_ring_steps_and_plays(lab):
     with lab.run(["import mclib; mclib.explore.ring(step=97)"]) as page:
         page.get_by_role("button", name="Step back").click()
         expect_picture(page, "step = 96,")
-        press(page, "Play or pause")
+        press(page, "Play")
         expect_picture(page, "step = 100,")
 
 
 def test_reset_stops_play(lab):
     with lab.run(["import mclib; mclib.explore.ring()"]) as page:
-        press(page, "Play or pause")
+        press(page, "Play")
         expect(readout(page, "step")).not_to_have_text("12")
         press(page, "Reset")
         expect_picture(page, "step = 12,")
@@ -92,14 +92,16 @@ def test_the_grid_keeps_what_is_half_typed_and_names_stay_text(lab):
     with lab.run([f"import mclib; chain = {chain}; chain", "mclib.explore.editor(chain)"]) as page:
         first, second = page.locator(".widget-text input").all()[:2]
         first.fill("1/")
-        expect(page.locator(".jp-OutputArea [role=alert]")).to_contain_text("row for <b>, “1/”")
+        expect(page.locator(".jp-OutputArea [role=alert]")).to_contain_text(
+            "to state '<b>' is '1/'"
+        )
         expect(first).to_have_value("1/")
         expect_picture(page, "from <b>: 0.5, 0.5;")
         first.fill("1/4")
         second.fill("75%")
         expect_picture(page, "from <b>: 0.25, 0.75;")
         expect(page.locator(".jp-OutputArea [role=alert]")).to_have_count(0)
-        for holder in PICTURE, ".widget-gridbox", ".jp-OutputArea table":
+        for holder in PICTURE, ".mclib-grid", ".jp-OutputArea table":
             expect(page.locator(holder)).to_contain_text("$5-$10")
             expect(page.locator(holder)).to_contain_text("<b>")
 

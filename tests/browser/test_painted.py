@@ -16,12 +16,13 @@ lopsided = mclib.MarkovChain([[0.1, 0.9, 0], [0, 0.3, 0.7], [0.6, 0, 0.4]], ["a"
 from mclib.live import Layout, controls
 def plain(panels, k):
     ax = panels["a"]
-    ax.fill_between([1, 2, 3], [1, k, 9], hatch="/", label="$x_1$")
+    ax.fill_between([1, 2, 3], [1, k, 9], hatch="/", label="x")
     ax.plot([1, 2, 3], [k, 2, 1], "s--")
     ax.plot([2, 2.02, 2.04], [4, 4, 4], "ko", markersize=20, markerfacecolor="white")
     ax.annotate("here", (2, 2), (1.2, 6), arrowprops={})
     ax.set(title=f"k is {k}", yscale="log")
-    ax.grid(), ax.legend()
+    ax.yaxis.set_major_formatter("{x:g}")  # or they are formulas, which a frame has as outlines
+    ax.minorticks_off(), ax.grid(), ax.legend()
 def saved(explorer):
     with matplotlib.rc_context({"svg.fonttype": "none"}):
         explorer.save("saved.svg")
@@ -85,3 +86,17 @@ def test_the_live_picture_is_the_saved_one(browser, lab, notebook, i, move):
         )
         assert gap < 1, text
     assert np.abs(uniform_filter(live_pixels - saved_pixels, (3, 3, 1))).max() < 100
+
+
+def test_a_formula_needs_no_font(lab):
+    cell = SETUP + (
+        "def draw(panels, k): panels['a'].set_axis_off(); panels['a'].text(0, 0.3, "
+        "r'$\\mathbb{E}\\sqrt{x^2 + 1}$', size=60)\n"
+        "e = Explorer(draw, Layout([['a']], [3]), {'k': controls.seed(1)}); e.save('a.png'); e"
+    )
+    with lab.run([cell]) as page:
+        live = Image.open(BytesIO(page.locator(PICTURE).last.screenshot())).convert("L")
+    saved = Image.open(lab.folder / "a.png").convert("L").resize(live.size)
+    difference = np.asarray(live, dtype=float) - np.asarray(saved)
+    assert np.asarray(live).min() < 50
+    assert np.abs(uniform_filter(difference, 7)).max() < 80

@@ -240,7 +240,7 @@ def shapes(explorer):
 def test_at_both_ends_of_every_control(name):
     make = partial(getattr(explore, name), *ARGUMENTS.get(name, []))
     explorer = make()
-    opening = sent(explorer)
+    opening, opening_values = sent(explorer), explorer.values
     for control, values in ends(explorer).items():
         seen = []
         for value in values:
@@ -250,6 +250,8 @@ def test_at_both_ends_of_every_control(name):
             assert f"{control} = {value}" in sent(explorer).alt
             fresh = make(**{k: v for k, v in explorer.values.items() if k != "entries"})
             assert sent(explorer) == sent(fresh)
+            fresh.set(**opening_values)
+            assert sent(fresh) == opening, "on axes that it has used before"
             fresh.close()
             seen.append(shapes(explorer))
         assert seen[0] != seen[1], f"{control} changes nothing"
@@ -485,3 +487,14 @@ def test_the_sampler_follows_an_edited_target_and_calls_nothing_exact():
     assert "target" not in repr(explore.sampler(names["run"]))
     with pytest.raises(ValueError, match="log-density"):
         explore.sampler(names["run"], stats.norm().pdf)
+
+
+def test_every_bar_keeps_its_number_clear_of_the_stationary_dots():
+    explorer = explore.settling()
+    for h in range(12):
+        explorer.set(h=h)
+        ax = explorer.panels["row"]
+        numbers = mark(ax, "exact values")
+        dots = np.transpose(line(ax, "stationary"))
+        gaps = ax.transData.transform(numbers.points) - ax.transData.transform(dots)
+        assert np.abs(gaps[:, 1] + numbers.size).min() > 2.5 + numbers.size * 0.35

@@ -10,7 +10,7 @@ from jupyter_client.manager import run_kernel
 
 from mclib import MarkovChain, explore, plot
 from mclib.live import Layout, controls
-from tests.marks import line, sent
+from tests.marks import enter, line, sent
 
 
 def fragile():
@@ -53,11 +53,48 @@ def test_a_frame_keeps_the_style_that_the_explorer_was_made_in():
 
 def test_the_figure_is_the_same_object_from_move_to_move():
     explorer = explore.gamma()
-    figure, ax = explorer.figure, explorer.panels["histogram"]
+    figure = explorer.figure
     explorer._repr_mimebundle_()
     explorer.set(m=100)
     assert "100 draws" in figure.description
-    assert ax is explorer.panels["histogram"]
+
+
+def test_what_is_drawn_on_a_borrowed_panel_does_not_reach_the_next_frame():
+    explorer = explore.gamma()
+    explorer.panels["histogram"].xaxis.label.set_text("mine")
+    explorer.set(m=100)
+    assert sent(explorer) == sent(explore.gamma(m=100))
+    assert explorer.panels["histogram"].get_xlabel() == "θ"
+
+
+def test_a_larger_font_is_larger_beside_the_picture():
+    with mpl.rc_context({"font.size": 14}):
+        figure = explore.running_mean().figure
+    assert figure.get_figwidth() == 8
+    figure.draw_without_rendering()
+    assert figure.axes[0].get_legend().get_window_extent().y1 <= figure.bbox.y1
+
+
+def test_typed_values_leave_the_stops_alone_and_a_refusal_holds_back_only_its_control():
+    explorer = explore.gamma()
+    stops = list(explorer.controls["m"].stops)
+    assert enter(explorer, "2.5e2", "7")["texts"] == ("250", "7")
+    assert "“half” is not" in enter(explorer, "half", "8")["refusal"]
+    assert (explorer.values, explorer.controls["m"].stops) == ({"m": 250, "seed": 8}, stops)
+
+
+def test_an_interrupted_frame_is_tried_once_more():
+    interrupts = []
+
+    def draw(panels, k):
+        if interrupts:
+            raise interrupts.pop()
+
+    explorer = explore.Explorer(draw, Layout([["a"]], [2]), {"k": controls.whole("k", 0, 0, 9)})
+    interrupts.append(KeyboardInterrupt)
+    assert explorer.frames_at(("1",))[("1",)].alt == "At k = 1."
+    interrupts += [KeyboardInterrupt] * 2
+    assert "interrupted" in explorer.frames_at(("2",))[("2",)].error
 
 
 def test_one_output_holds_the_live_view_and_a_picture():
@@ -120,7 +157,7 @@ def test_a_start_beyond_the_ring_counts_on_round_it():
 )
 def test_a_sliders_stops_read_back_from_their_labels(slider, stops):
     slider = slider()
-    assert [slider.read([label]) for label, _ in slider.widget.options] == slider.stops == stops
+    assert [slider.read([label]) for label in slider.widget.options] == slider.stops == stops
 
 
 def test_a_very_fine_slider_has_few_stops_but_takes_any_value():

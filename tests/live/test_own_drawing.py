@@ -1,5 +1,7 @@
 """A user's `draw` may call any of matplotlib, and its frame depends on the values alone."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -20,6 +22,12 @@ DRAWINGS = {
     "legend": lambda ax, k: (ax.plot(X, 10**k * X, label="$x_1$"), ax.legend()),
     "twin": lambda ax, k: ax.twinx().bar(["a", "b"], [1, k]),
     "suptitle": lambda ax, k: ax.figure.suptitle(k * "long "),
+    "a face": lambda ax, k: plot.trace(X, ax=ax).patch.set_facecolor(f"C{k}"),
+    "a label": lambda ax, k: plot.trace(X, ax=ax).xaxis.label.set_text(k),
+    "a locator": lambda ax, k: (
+        plot.trace(X, ax=ax).xaxis.get_major_locator().set_params(nbins=k * k + 1)
+    ),
+    "the paper": lambda ax, k: (ax.set_title(k), k == 2 and ax.figure.set_facecolor("red")),
     "sometimes a grid": lambda ax, k: (plot.trace(k * X, ax=ax), k == 2 and ax.grid()),
     "sometimes log": lambda ax, k: (plot.trace(k * X, ax=ax), k == 2 and ax.set_yscale("log")),
     "inverted": lambda ax, k: plot.trace(1e6 * k * X, ax=ax).invert_yaxis(),
@@ -60,7 +68,15 @@ def test_text_is_shown_once_and_formulas_are_typeset():
     explorer.set(k=2)
     assert [text.get_text() for text in explorer.panels["only"].texts] == ["k is 2"]
     assert ">k is 2</text>" in sent(explorer).svg
-    assert ">1</tspan>" in sent(explorer).svg
+    assert re.search(r'href="#DejaVuSans-Oblique-\w+"', sent(explorer).svg)  # outlines, not a font
+
+
+def test_axes_that_are_reused_take_one_picture_each():
+    def draw(panels, k):
+        DRAWINGS["two of ours"](panels["only"], k)
+
+    with pytest.raises(ValueError, match="reuse_axes"):
+        Explorer(draw, Layout([["only"]], [2]), {"k": controls.seed(1)}, reuse_axes=True)
 
 
 def test_a_move_calls_draw_once():

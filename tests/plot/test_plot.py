@@ -249,7 +249,8 @@ def test_a_second_plot_keeps_each_state_in_its_place():
 def test_a_bars_number_is_on_the_bar_and_never_on_a_dot(ax):
     plot.distribution("abc", [0, 0.3, 0.7], stationary=[0.34, 0.33, 0.33], ax=ax)
     numbers = mark(ax, "exact values")
-    assert (numbers.strings, numbers.points[:, 1].tolist()) == (["0", "0.7"], [0, 0.7])
+    assert (numbers.strings, numbers.points[::2, 1].tolist()) == (["0", "0.3", "0.7"], [0, 0.7])
+    assert 0.15 < numbers.points[1, 1] < 0.25  # inside the bar, which has a dot just above it
 
 
 def test_exact_bars_alone_take_a_colour_and_counts_are_called_counts(ax):

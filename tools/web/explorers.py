@@ -8,8 +8,6 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-import ipywidgets as widgets
-
 from mclib.live import Explorer
 from mclib.live.controls import Slider
 from mclib.live.grid import Grid
@@ -20,21 +18,20 @@ from tools.web.stops import choose
 def publish(explorer: Explorer, text: str, picture: str, frames: Path) -> str:
     """Write the frames to a script, and return the HTML. `text` is the prose around it."""
     sliders = {name: c for name, c in explorer.controls.items() if isinstance(c, Slider)}
-    links = [extra.link for extra in explorer.extras if isinstance(extra, widgets.Play)]
-    played = [name for name, s in sliders.items() if any(s.widget is k.target[0] for k in links)]
+    extras = " ".join(str(getattr(extra, "value", "")) for extra in explorer.extras)
+    played = [name for name, slider in sliders.items() if slider.widget.model_id in extras]
     places = choose({name: s.stops for name, s in sliders.items()}, explorer.values, text, played)
 
     fields: list[dict[str, Any]] = []
     for name, control in explorer.controls.items():
         if isinstance(control, Slider):
-            track = control.widget
-            stops = [track.options[i][0] for i in places[name]]
-            start = stops.index(track.label)
+            stops = [control.label(control.stops[i]) for i in places[name]]
+            start = stops.index(control.label(control.value))
             fields.append(
-                {"name": track.description, "stops": stops, "start": start, "plays": name in played}
+                {"name": control.name, "stops": stops, "start": start, "plays": name in played}
             )
         else:
-            fields += [{"stops": [box.value], "start": 0} for box in control.fields]
+            fields += [{"stops": [text], "start": 0} for text in control.write(control.value)]
     _write_frames(explorer, [field["stops"] for field in fields], frames)
 
     width, height = explorer.layout.size()
@@ -55,9 +52,9 @@ def publish(explorer: Explorer, text: str, picture: str, frames: Path) -> str:
 
 def _write_frames(explorer: Explorer, stops: list[list[str]], path: Path) -> None:
     # The first slider changes fastest and the seed slowest, so that its draws are reused.
-    keys = (key[::-1] for key in product(*stops[::-1]))
-    frames = {key: explorer.frame_at(key) for key in keys}
-    if failed := [(key, frame.error) for key, frame in frames.items() if frame.error]:
+    every = (texts[::-1] for texts in product(*stops[::-1]))
+    frames = {texts: explorer.frames_at(texts)[texts] for texts in every}
+    if failed := [(texts, frame.error) for texts, frame in frames.items() if frame.error]:
         raise ValueError(f"{path.stem} has no picture at {failed[0]}")
     data = gzip.compress(json.dumps(packed(frames), separators=(",", ":")).encode(), 6, mtime=0)
     # A script, because a page that is opened from a file may not fetch anything else.

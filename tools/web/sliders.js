@@ -1,8 +1,7 @@
 // Joins the notebooks' viewer to a page's own sliders, and to frames that were drawn in advance.
 
-import { viewer } from "../../mclib/live/viewer.js";
+import { playWith, viewer } from "../../mclib/live/viewer.js";
 
-const PLAY_INTERVAL = 400; // ms
 const narrow = matchMedia("(max-width: 640px)"); // as in site.css
 
 function make(tag, properties, ...children) {
@@ -20,8 +19,8 @@ async function load(src) {
   const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const { frames, layers } = await new Response(unzipped).json();
   script.remove();
-  const byKey = new Map(frames.map((frame) => [JSON.stringify(frame.key), frame]));
-  return (keys) => ({ layers, frames: keys.map((key) => byKey.get(JSON.stringify(key))) });
+  const byName = new Map(frames.map((frame) => [JSON.stringify(frame.texts), frame]));
+  return (wanted) => ({ layers, frames: wanted.map((texts) => byName.get(JSON.stringify(texts))) });
 }
 
 /** A field with no name is one that the page cannot change. */
@@ -33,28 +32,21 @@ function field({ name, stops, start, plays }) {
     input.ariaValueText = output.textContent = text();
   };
   const label = name ? make("label", {}, name, input, output) : "";
-  return { text, stops: () => stops, input, show, label, plays };
+  return { text, stops, input, show, label, plays };
 }
 
 function playButton({ input }, form) {
   const button = make("button", { type: "button" }, "Play");
-  let timer;
-  const stop = () => {
-    timer = clearInterval(timer);
-    button.textContent = "Play";
-  };
-  const step = () => {
-    input.value = input.value === input.max ? 0 : input.valueAsNumber + 1;
-    if (input.value === input.max) stop();
+  const move = (stop) => {
+    input.value = stop;
     form.dispatchEvent(new Event("input"));
+    return true;
   };
-  button.onclick = () => {
-    if (timer) return stop();
-    timer = setInterval(step, PLAY_INTERVAL);
-    button.textContent = "Pause";
-    step();
-  };
-  form.addEventListener("reset", stop);
+  const step = () => input.value !== input.max && move(input.valueAsNumber + 1);
+  form.addEventListener(
+    "reset",
+    playWith(button, step, () => move(0)),
+  );
   return button;
 }
 
@@ -88,7 +80,7 @@ function start(explorer) {
       views = edges.slice(1).map((right, i) => {
         const half = halves.appendChild(make("div", { ariaHidden: i ? "true" : null }));
         const box = [edges[i], 0, right - edges[i], height];
-        return viewer(half, box, fields, async (keys) => packet(keys));
+        return viewer(half, box, fields, async (wanted) => packet(wanted));
       });
       refresh();
     };
