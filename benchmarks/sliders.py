@@ -121,7 +121,7 @@ def step_time(page: Page, handle: Locator) -> float:
 def typing_time(page: Page, readout: Locator) -> float:
     """The same for seeds that are typed, and so cannot be held."""
     times = []
-    for seed in range(100, 100 + PRESSES):
+    for seed in range(1000, 1000 + PRESSES):
         readout.fill(str(seed))
         page.wait_for_timeout(300)
         times.append(readout.evaluate(_TIME_A_CHANGE, "Enter"))

@@ -11,7 +11,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase
-from matplotlib.backends.backend_svg import RendererSVG, XMLWriter
+from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
@@ -63,16 +63,17 @@ class _Brief(RendererSVG):
         rgbFace: Any = None,
     ) -> None:
         """Let matplotlib write one marker, and copy it: it would work out each one's style anew."""
-        writer, self.writer = self.writer, XMLWriter(one := StringIO())
+        start = self._text.tell()
         super().draw_markers(
             gc, marker, size, Path([(0, self.height)]), IdentityTransform(), rgbFace
         )  # type: ignore[no-untyped-call]
-        self.writer = writer
-        before, use, after = re.split("(<use .*/>)", one.getvalue())
+        self._text.seek(start)
+        before, use, after = re.split("(<use .*/>)", self._text.read())
         left, right = use.split('x="0" y="0"')
         points = trans.transform(path.vertices) * [1, -1] + [0, self.height]
         points = points[np.isfinite(points).all(axis=1)].tolist()
-        writer.flush()
+        self._text.seek(start)
+        self._text.truncate()
         copies = (f'{left}x="{x:.1f}" y="{y:.1f}"{right}' for x, y in points)
         self._text.write(before + "".join(copies) + after)
 

@@ -42,5 +42,6 @@ def table(ax: Axes, rows: dict[str, tuple[str, str]], note: str = "", truth: str
 
 def _fits(rows: dict[str, tuple[str, str]], note: str, width: float, height: float) -> bool:
     lines = len(wrap(note, int(width / _LETTER))) + (len(rows) + 1 if rows else 0)
-    longest = max((len(text) for name, row in rows.items() for text in (name, *row)), default=0)
-    return (lines - 0.3) * _LINE <= height and longest * style.LETTER_WIDTH <= 0.32 * width
+    names = max(map(len, rows), default=0) * _LETTER
+    numbers = max((len(found) for found, _ in rows.values()), default=0) * 0.68
+    return (lines - 0.3) * _LINE <= height and names <= 0.38 * width and numbers <= 0.34 * width
