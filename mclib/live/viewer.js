@@ -129,7 +129,7 @@ export function viewer(element, box, fields, ask, ahead = true, notice = () => "
         if (drawn.length) {
           run.cost = (run.cost + ms / drawn.length) / 2;
           run.lag = performance.now() - now;
-        }
+        } else run.next = performance.now() + 2 * SLICE; // the kernel is behind
         run.spent += ms ?? 0;
         run.flying--;
       }).then(look);

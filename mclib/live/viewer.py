@@ -1,7 +1,7 @@
 """The kernel's end of `viewer.js`."""
 
-import math
 import time
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,10 @@ Texts = tuple[str, ...]  # what each field of each control shows
 
 _OFFLINE = "The kernel cannot be reached. What you enter is sent when the connection is back."
 _LONGEST_REPLY = 30  # ms
-_LONGEST_WAIT = 90  # ms in the kernel's queue, where a cell may be waiting too
+_LONGEST_WAIT = 50  # ms in the kernel's queue, where a cell may be waiting too
+
+# How long recent requests took to be read, by two clocks. The quickest did not wait in the queue.
+_journeys: deque[float] = deque(maxlen=300)
 
 
 class Viewer(anywidget.AnyWidget):
@@ -33,13 +36,11 @@ class Viewer(anywidget.AnyWidget):
     def __init__(self, **settings: Any) -> None:
         super().__init__()
         self.settings = settings | {"id": self.model_id, "asleep": ASLEEP, "offline": _OFFLINE}
-        self._quickest = math.inf  # the least time, across two clocks, that a request took to come
 
     def is_overdue(self, sent: float) -> bool:
         """Say whether a request has waited so long that drawing ahead would hold up a cell."""
-        taken = 1000 * time.time() - sent
-        self._quickest = min(self._quickest + 1, taken)  # it creeps up, as a network may slow down
-        return taken - self._quickest > _LONGEST_WAIT
+        _journeys.append(1000 * time.time() - sent)
+        return _journeys[-1] - min(_journeys) > _LONGEST_WAIT
 
     def reply(
         self, ticket: str, wanted: Sequence[Texts], frames_at: Callable[[Texts], dict[Texts, Frame]]
