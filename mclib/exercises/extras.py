@@ -9,11 +9,20 @@ from numpy.random import Generator
 from mclib._typing import Floats
 from mclib.exercises.functions import Function
 from mclib.exercises.judge import Between, Exercise, Numbers
-from mclib.exercises.lesson33 import NO_START, ONE_TOO_LONG, PATH_MEASURES, chances, shares_of
+from mclib.exercises.lesson33 import (
+    NO_START,
+    ONE_TOO_LONG,
+    ONLY_THE_END,
+    PATH_MEASURES,
+    chances,
+    jumps,
+    shares_of,
+    strays,
+)
 from mclib.markov import MarkovChain
 
-_OTHER_START = "That is for another start. The states begin at 0."
-_FAIR = "That is for a fair game."
+_OTHER_START = "this is for another start. The states begin at 0."
+_FAIR = "this is for a fair game."
 
 
 def _gambler(p: float, goal: int = 6) -> MarkovChain:
@@ -25,15 +34,15 @@ def _gambler(p: float, goal: int = 6) -> MarkovChain:
 def _gamblers_chance() -> Numbers:
     gambler = _gambler(0.45)
     p = gambler.hitting_probability(6)
-    from_1 = "That stops at 5 coins. Give states=range(7), or the states are named 1 to 7."
-    unfinished = "That is after too few bets: many games are not over yet. Go higher."
+    from_1 = "this stops at 5 coins. Give states=range(7), or the states are named 1 to 7."
+    unfinished = "this is after too few bets: many games are not over yet. Go higher."
     return chances(
         p[3],
         "A small disadvantage on each bet becomes a large one over a whole game.",
         [
             *((p[start], _OTHER_START) for start in (2, 4)),
             (0.5, _FAIR),
-            (_gambler(0.55).hitting_probability(6)[3], "Winning and losing have changed places."),
+            (_gambler(0.55).hitting_probability(6)[3], "winning and losing have changed places."),
             *((p, from_1) for p in _gambler(0.45, goal=5).hitting_probability(5)[2:4]),
             *((gambler.power(h)[3, 6], unfinished) for h in (3, 5, 6, 10, 15, 20, 25, 30)),
         ],
@@ -48,11 +57,15 @@ def _fit_a_diary() -> Numbers:
         counts / counts.sum(axis=1, keepdims=True),
         "Each row is the counts out of one state, over their total.",
         [
-            (counts, "Those are the counts. Divide each row by its total."),
-            (counts / counts.sum(), "Divide each row by its own total, not by that of all steps."),
-            (counts / counts.sum(axis=0), "Divide by the totals of the rows, not of the columns."),
-            (counts.T / counts.T.sum(axis=1, keepdims=True), "That counts the steps backwards."),
-            (counts / days, "The last day has no next day, so leave it out of the total."),
+            (counts, "these are the counts. Divide each row by its total."),
+            (
+                counts / counts.sum(),
+                "you divided by all the steps. Divide each row by its own total.",
+            ),
+            (counts / counts.sum(axis=0), "you divided by the totals of columns, and not of rows."),
+            (counts.T / counts.T.sum(axis=1, keepdims=True), "this counts the steps backwards."),
+            (counts / counts.sum(axis=1), "the totals went across. Sum with keepdims=True."),
+            (counts / days, "the last day is in a total, though it has no next day."),
         ],
         labels=("dry", "wet"),
     )
@@ -65,11 +78,11 @@ def _length_of_a_game() -> Numbers:
         "The game ends at either side, so the target is both states.",
         [
             *((steps[start], _OTHER_START) for start in (1, 3)),
-            (steps[4], "Winning and losing have changed places, or the start is not 2."),
-            (np.inf, "The game may never reach one given end. Give both ends as the target."),
-            (steps[2] + 1, "That counts the states. Count the bets, which is one fewer."),
+            (steps[4], "the chance of winning is not 0.3, or the start is not 2."),
+            (np.inf, "the target is one end, which may never come. Give both ends."),
+            (steps[2] + 1, "this counts the states. Count the bets, which is one fewer."),
             (_gambler(0.5).hitting_time([0, 6])[2], _FAIR),
-            (2 / (0.7 - 0.3), "That is for a game with no upper limit. This one also stops at 6."),
+            (2 / (0.7 - 0.3), "this is for a game with no upper limit. This one also stops at 6."),
         ],
         slack=0.03,
     )
@@ -81,10 +94,11 @@ def _chance_of_moving() -> Numbers:
         accept / 2,
         "The chance of proposing the move, times the chance of accepting it.",
         [
-            (accept, "That is the chance of accepting. The move must be proposed first."),
-            (1 / 2, "That is the chance of proposing. A move to a lower weight may be refused."),
-            (1 / accept / 2, "The ratio is the new weight over the current one."),
-            ((1 - accept) / 2, "That is the chance that the move is proposed and refused."),
+            (accept, "this is the chance of accepting. The move must be proposed first."),
+            (1 / 2, "this is the chance of proposing. A move to a lower weight may be refused."),
+            (1 / accept / 2, "the ratio is upside down. It is the new weight over the current."),
+            (3 / 7 / 2, "the new weight is over the sum. Divide by the current weight."),
+            ((1 - accept) / 2, "this is the chance that the move is proposed and refused."),
         ],
     )
 
@@ -102,6 +116,13 @@ def _metropolis_on_a_ring() -> Function:
     def bent_ring(weights: Floats, n: int, rng: Generator) -> list[int]:
         return run(lambda ratio: ratio, weights, n, rng)
 
+    def one_draw(weights: Floats, n: int, rng: Generator) -> list[int]:
+        path = [0]
+        for u in rng.random(n - 1):
+            there = (path[-1] + (1 if u < 0.5 else -1)) % len(weights)
+            path.append(there if u < weights[there] / weights[path[-1]] else path[-1])
+        return path
+
     def only_moves(weights: Floats, n: int, rng: Generator) -> Floats:
         path = np.array(bent_ring(weights, n, rng))
         return np.asarray(path[np.diff(path, prepend=-1) != 0])
@@ -109,7 +130,7 @@ def _metropolis_on_a_ring() -> Function:
     def until_n_moves(weights: Floats, n: int, rng: Generator) -> Floats:
         return only_moves(weights, 10 * n, rng)[:n]
 
-    again = "After a refusal, record the current state again."
+    again = "it records only moves. After a refusal, record the current state again."
     return Function(
         bent_ring,
         [(np.array([1, 2, 4, 3, 2]), 16), (np.array([6.0, 1, 3]), 10), (np.ones(4), 3)],
@@ -117,18 +138,35 @@ def _metropolis_on_a_ring() -> Function:
         [
             (lambda weights, n, rng: bent_ring(weights, n + 1, rng), ONE_TOO_LONG),
             (lambda weights, n, rng: bent_ring(weights, n + 1, rng)[1:], NO_START),
+            (one_draw, "one uniform both proposes and accepts. Draw one for each."),
             (only_moves, again),
+            (lambda weights, n, rng: only_moves(weights, n + 1, rng), again),
+            (lambda weights, n, rng: only_moves(weights, n, rng)[1:], again),
+            (lambda weights, n, rng: bent_ring(weights, n, rng)[-1], ONLY_THE_END),
+            (
+                lambda weights, n, rng: bent_ring(np.roll(weights, 1), n, rng),
+                "it takes 1 from the state to find its weight.",
+            ),
             (until_n_moves, again),
             (
                 partial(run, lambda ratio: 1 / ratio),
-                "The ratio is the new weight over the current.",
+                "the ratio is upside down. It is the new weight over the current.",
             ),
-            (partial(run, lambda ratio: ratio, down=1), "It never proposes a step down."),
-            (partial(run, lambda ratio: 1), "It accepts every move."),
-            (partial(run, lambda ratio: ratio >= 1), "It must sometimes go to a lower weight."),
-            (partial(run, lambda ratio: 1 - ratio), "Accept when the uniform is below the ratio."),
+            (partial(run, lambda ratio: ratio, down=1), "it never proposes a step down."),
+            (partial(run, lambda ratio: 1), "it accepts every move."),
+            (partial(run, lambda ratio: ratio >= 1), "it never goes to a lower weight."),
+            (
+                partial(run, lambda ratio: 1 - ratio),
+                "it accepts when the uniform is above the ratio.",
+            ),
         ],
-        PATH_MEASURES | {"share of visits to 0, 1, 2, 3, 4": partial(shares_of, states=range(5))},
+        lambda weights, n: (
+            PATH_MEASURES | {"share of each state": partial(shares_of, states=range(len(weights)))}
+        ),
+        rule=lambda paths, weights, n: (
+            strays(paths, range(len(weights)), "The path has")
+            or jumps(paths, [1, len(weights) - 1])
+        ),
     )
 
 

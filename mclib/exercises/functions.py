@@ -1,10 +1,10 @@
 """Judging a learner's function, by running it beside a right one and some wrong ones."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,21 +12,32 @@ from numpy.typing import ArrayLike
 from mclib._inputs.numbers import brief
 from mclib._typing import Floats
 from mclib.exercises.feedback import Feedback
-from mclib.exercises.judge import written
+from mclib.exercises.judge import diagnosis, rounding, written
+from mclib.exercises.reading import by_label, shape_in_words
+from mclib.exercises.running import brief_printing, own_line, wrong_form
 
 _ALLOWED_ERRORS = 4.5  # wider than for one number, since a function faces dozens of comparisons
 _ALLOWED_SPREAD = 2  # times the right function's, from call to call
+_REPEATS = 20  # calls that must come out the same from the same seed
 
 _OTHER_GENERATOR = (
-    "The method is right, but the same seed gives different results. Take every draw from the rng "
-    "that is passed: call rng.normal and the like, or give SciPy random_state=rng."
+    "It gives different results from the same inputs and the same seed. Take every draw from the "
+    "rng that is passed, and not from np.random, random or a new generator; give SciPy "
+    "random_state=rng. Keep nothing from one call to the next."
 )
 
-Outcome = dict[str, Floats] | str  # for each measure, a row for each call; or the error raised
+Case = tuple[Any, ...]
+Measures = Mapping[str, Callable[[Any], ArrayLike]]
 
 
 class _NotWrittenError(Exception):
     """The function still returns the three dots."""
+
+
+class _Run(NamedTuple):
+    results: list[Floats]  # one for each call
+    fault: str = ""  # why there are none
+    has_drawn: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,110 +49,183 @@ class Function:
         cases: The other arguments, for each input to try.
         lesson: What to say after a right answer.
         mistakes: Wrong functions, each with what to say about it.
-        measures: The numbers to compare, by name, each computed from one call's result.
+        measures: The numbers to compare, by name, each computed from one call's result. A
+            function of a case may give them.
         calls: How often to call a random function on each input. Averages are compared.
+        exact: From a case, the exact means of any measures, which a reply may then quote.
+        rule: From a case and a row for each call's result, what is impossible in them, or "".
+        labels: Names for the result's entries, by which a dict or Series is read.
     """
 
     solution: Callable[..., Any]
-    cases: Sequence[tuple[Any, ...]]
+    cases: Sequence[Case]
     lesson: str
     mistakes: Sequence[tuple[Callable[..., Any], str]] = ()
-    measures: Mapping[str, Callable[[Any], ArrayLike]] = field(
+    measures: Measures | Callable[..., Measures] = field(
         default_factory=lambda: {"result": lambda result: result}
     )
     calls: int = 200
+    exact: Callable[..., Mapping[str, ArrayLike]] = lambda *_: {}
+    rule: Callable[..., str] = lambda *_: ""
+    labels: Sequence[Hashable] = ()
 
     def judge(self, answer: object) -> Feedback:
         if not callable(answer):
-            return Feedback("not yet", "Pass the function itself: its name, with no brackets.")
+            return Feedback("not yet", "Pass the function itself: its name, with no ( ) after it.")
         try:
-            found = [self._run(answer, case, seed=1) for case in self.cases]
+            with brief_printing(), np.errstate(all="ignore"):
+                fault = self._fault(answer)
         except _NotWrittenError:
             return Feedback.untried()
-        for case, outcome in zip(self.cases, found, strict=True):
-            if difference := _difference(outcome, self._run(self.solution, case, seed=2)):
-                words = f"For {self._name(case)}, {difference} {self._slip(found)}"
-                return Feedback("not yet", words.strip())
-        case = self.cases[0]
-        first, again = (self._call(answer, case, np.random.default_rng(0)) for _ in range(2))
-        if not np.array_equal(first, again):
-            return Feedback("not yet", _OTHER_GENERATOR)
+        except KeyboardInterrupt as interrupt:
+            if not (where := own_line(interrupt, answer)):
+                raise
+            fault = f"It was stopped{where}. Does the loop there ever end?"
+        if fault:
+            return Feedback("not yet", fault)
         return Feedback("right", f"It passed on {len(self.cases)} inputs. {self.lesson}")
 
     @property
     def _parameters(self) -> list[str]:
         return list(inspect.signature(self.solution).parameters)
 
-    def _call(self, function: Any, case: tuple[Any, ...], rng: np.random.Generator) -> Floats:
-        result = function(*deepcopy(case), *[rng] * ("rng" in self._parameters))
-        if result is ...:
-            raise _NotWrittenError
-        if result is None:
-            raise ValueError("It returned nothing. End the function with a return line.")
-        if isinstance(result, Mapping):
-            result = [result[key] for key in sorted(result)]
-        return np.asarray(result, dtype=float)
+    def _fault(self, answer: Any) -> str:
+        # This comes first, because chance would decide all that follows.
+        for case in self.cases if "rng" in self._parameters else ():
+            first, again = (self._run(answer, case, 1, _REPEATS).results for _ in range(2))
+            if [x.tobytes() for x in first] != [x.tobytes() for x in again]:
+                return _OTHER_GENERATOR
+        found = [self._run(answer, case, 1, self.calls) for case in self.cases]
+        for i, (case, run) in enumerate(zip(self.cases, found, strict=True)):
+            right = self._run(self.solution, case, 2, self.calls)
+            if difference := self._difference(run, right, case):
+                cause = wrong_form(answer, self._parameters) or self._slip(found)
+                if i and run.fault and not cause:
+                    cause = "It passed on an earlier input. Does it assume that input's size?"
+                return f"{cause} {difference} The call was {self._name(case)}.".strip()
+        return ""
 
-    def _run(self, function: Any, case: tuple[Any, ...], seed: int) -> Outcome:
-        rng, calls = np.random.default_rng(seed), self.calls if "rng" in self._parameters else 1
-        try:
-            with np.errstate(all="ignore"):
-                outputs = [self._call(function, case, rng) for _ in range(calls)]
-                return {
-                    name: np.array([np.squeeze(measure(output)) for output in outputs], dtype=float)
-                    for name, measure in self.measures.items()
-                }
-        except _NotWrittenError:
-            raise
-        except Exception as error:
-            return f"{type(error).__name__}: {error}"
-
-    def _slip(self, found: list[Outcome]) -> str:
-        """Name a mistake only if it alone behaves like the learner's function on every input."""
-        fitting = {
-            reason
-            for wrong, reason in self.mistakes
-            if not any(
-                _difference(outcome, self._run(wrong, case, seed=2))
-                for case, outcome in zip(self.cases, found, strict=True)
+    def _run(self, function: Any, case: Case, seed: int, calls: int) -> _Run:
+        rng, results = np.random.default_rng(seed), []
+        is_random, unused = "rng" in self._parameters, rng.bit_generator.state
+        right = self.solution(*deepcopy(case), *([np.random.default_rng(0)] if is_random else []))
+        labels = list(right) if isinstance(right, Mapping) else self.labels[: np.size(right)]
+        right = np.asarray(by_label(right, labels))
+        wanted = shape_in_words(right.squeeze())
+        for _ in range(calls if is_random else 1):
+            try:
+                result = function(*deepcopy(case), *([rng] if is_random else []))
+            except Exception as error:
+                words = f"{type(error).__name__}: {str(error).rstrip('.')}"
+                return _Run([], f"It stopped{own_line(error, function)} with {words}.")
+            if result is ...:
+                raise _NotWrittenError
+            if result is None:
+                return _Run([], f"It returned nothing. End it with a line that returns {wanted}.")
+            try:
+                x = np.array(by_label(result, labels), dtype=float)
+            except (TypeError, ValueError, ArithmeticError):
+                return _Run([], f"It returned {brief(result)}, but should return {wanted}.")
+            results.append(
+                x.reshape(right.shape) if x.squeeze().shape == right.squeeze().shape else x
             )
-        }
-        return fitting.pop() if len(fitting) == 1 else ""
+        return _Run(results, has_drawn=rng.bit_generator.state != unused)
 
-    def _name(self, case: tuple[Any, ...]) -> str:
-        shown = (getattr(v, "__name__", None) or brief(np.asarray(v).tolist()) for v in case)
-        arguments = ", ".join(
-            f"{name}={v}" for name, v in zip(self._parameters, shown, strict=False)
+    def _difference(self, found: _Run, right: _Run, case: Case) -> str:
+        """Say how a run differs from the right function's, or nothing if chance explains it."""
+        if found.fault:
+            return found.fault
+        if len({x.shape for x in right.results}) == 1:
+            if odd := [x for x in found.results if x.shape != right.results[0].shape]:
+                given, wanted = map(shape_in_words, [odd[0], right.results[0]])
+                return f"It returned {given}, but should return {wanted}."
+            results, expected = np.array(found.results), np.array(right.results)
+            if impossible := self.rule(results, *case):
+                return impossible
+            if _varies(expected) and not _varies(results):
+                return "The result is the same on every call, but should be random."
+            if len(expected) > 1 and not _varies(expected):  # chance plays no part in this case
+                odd = [x for x in results if not np.allclose(x, expected[0], rtol=0.005)]
+                if odd and self._measured_difference(found, right, case, {}):
+                    return (
+                        f"It returned {written(odd[0])}, but should return {written(expected[0])}."
+                    )
+        return self._measured_difference(found, right, case, self.exact(*case))
+
+    def _measured_difference(self, found: _Run, other: _Run, case: Case, exact: Any) -> str:
+        measures = self.measures(*case) if callable(self.measures) else self.measures
+        for name, measure in measures.items():
+            try:
+                given, expected = (
+                    np.array(
+                        [np.squeeze(measure(np.atleast_1d(x))) for x in run.results], dtype=float
+                    )
+                    for run in (found, other)
+                )
+            except (IndexError, ValueError):
+                return f"The {name} cannot be found from {shape_in_words(found.results[0])}."
+            if fault := _compare(given, expected, exact.get(name)):
+                return f"The {name} {fault}"
+        return ""
+
+    def _slip(self, found: list[_Run]) -> str:
+        """Name the mistakes that behave like the learner's function on every input."""
+
+        def behaves_like(wrong: Any, case: Case, run: _Run) -> bool:
+            other = self._run(wrong, case, 2, self.calls)
+            if run.fault or other.fault:
+                return run.fault.rpartition(" with ")[2] == other.fault.rpartition(" with ")[2]
+            sizes = (np.array([x.size for x in r.results], dtype=float) for r in (run, other))
+            return not (_compare(*sizes) or self._measured_difference(run, other, case, {}))
+
+        if "rng" in self._parameters and not any(run.fault or run.has_drawn for run in found):
+            return "It never draws from the rng that is passed."
+        pairs = list(zip(self.cases, found, strict=True))
+        return diagnosis(
+            [why for wrong, why in self.mistakes if all(behaves_like(wrong, *p) for p in pairs)]
         )
-        return f"{self.solution.__name__.strip('_')}({arguments})"
+
+    def _name(self, case: Case) -> str:
+        arguments = (f"{name}={_shown(v)}" for name, v in zip(self._parameters, case, strict=False))
+        return f"{self.solution.__name__.strip('_')}({', '.join(arguments)})"
 
 
-def _difference(found: Outcome, right: Outcome) -> str:
-    """Say how two outcomes differ, or nothing if chance explains it."""
-    if isinstance(found, str):
-        return "" if found == right else f"it failed, or its result could not be used. {found}"
-    if isinstance(right, str):
-        return f"the function that it is compared with failed. {right}"
-    if any(map(_varies, right.values())) and not any(map(_varies, found.values())):
-        return "the result never varies. Simulate it with the rng that is passed, not a new one."
-    for name, expected in right.items():
-        if fault := _compare(found[name], expected):
-            return f"the {name} {fault}"
-    return ""
+def _shown(argument: Any) -> str:
+    if isinstance(argument, np.ndarray | list) and np.asarray(argument).dtype.kind in "biuf":
+        values = np.asarray(argument)
+        return written(values) if values.size <= 9 else f"<{shape_in_words(values)}>"
+    return getattr(argument, "__name__", None) or brief(argument)
 
 
-def _compare(given: Floats, expected: Floats) -> str:
+def _compare(given: Floats, expected: Floats, exact: Any = None) -> str:
     """Compare one measure's values, a row for each call, in size, mean and spread."""
-    mean, target, spread = given.mean(axis=0), expected.mean(axis=0), expected.std(axis=0)
+    mean, spread = given.mean(axis=0), expected.std(axis=0)
+    target = expected.mean(axis=0) if exact is None else np.asarray(exact, dtype=float)
     if given.shape != expected.shape:
-        return f"has {mean.size:,} numbers, but should have {target.size:,}."
-    chance = _ALLOWED_ERRORS * spread * np.sqrt(2 / len(given))
-    rounding = np.minimum(0.00051, 0.005 * np.abs(target))  # to three decimals, if that is little
-    if not (np.abs(mean - target) <= chance + rounding).all():
+        return f"is {shape_in_words(mean)}, but should be {shape_in_words(target)}."
+    margin = _ALLOWED_ERRORS * spread * np.sqrt(2 / len(given)) + 1e-9 * np.abs(target)
+    if len(given) == 1 and np.isfinite([mean, target]).all():
+        margin = margin + np.where(target % 1, rounding(mean, target, least=3), 0)
+    if (
+        is_off := ~(
+            np.isclose(mean, target, rtol=0, equal_nan=True) | (abs(mean - target) <= margin)
+        )
+    ).any():
+        first, part = tuple(np.argwhere(is_off)[0]), ""
+        if mean.size > 6:
+            mean, target, part = mean[first], target[first], f"at index {list(map(int, first))} "
         over = f" on average over {len(given):,} calls" if _varies(given) else ""
-        about = "about " if _varies(expected) else ""
-        return f"is {written(mean)}{over}, but should be {about}{written(target)}."
-    is_random = spread > 1e-9 * np.abs(expected).max()
+        if exact is None and _varies(expected):  # then the target too is only an estimate
+            side = (
+                "high"
+                if np.all(mean > target)
+                else "low"
+                if np.all(mean < target)
+                else "far from what it should be"
+            )
+            return f"{part}is {written(mean)}{over}, which is too {side}."
+        return f"{part}is {written(mean)}{over}, but should be {written(target)}."
+    is_random = spread > 1e-9 * np.abs(expected).max(initial=0)
     ratio = given.std(axis=0)[is_random] / spread[is_random]
     if (ratio > _ALLOWED_SPREAD).any():
         return "varies too much from call to call."

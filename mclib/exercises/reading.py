@@ -8,6 +8,7 @@ import numpy as np
 
 from mclib._inputs.numbers import read_number
 from mclib._inputs.tables import read_table
+from mclib._text import counted
 from mclib._typing import Floats
 from mclib.estimates import Estimate
 from mclib.markov import MarkovChain
@@ -33,7 +34,7 @@ def read_answer(
 
 def shape_in_words(values: Floats) -> str:
     if values.ndim < 2:
-        return f"a list of {values.size:,} numbers" if values.ndim else "one number"
+        return f"a list of {counted(values.size, 'number')}" if values.ndim else "one number"
     return f"a {' by '.join(map(str, values.shape))} matrix"
 
 
@@ -57,10 +58,17 @@ def _unpack(answer: Any, exact: Floats, labels: Sequence[str]) -> Any:
         is_chain = isinstance(answer, MarkovChain)
         Q, states = (answer.Q, answer.states) if is_chain else read_table(answer, None)
         return Q[np.ix_(order := _order(states, labels), order)]
-    if hasattr(answer, "items") and np.ndim(answer) < 2:
-        keys, values = zip(*answer.items(), strict=True)
-        return [values[i] for i in _order(keys, labels)]
-    return answer
+    return by_label(answer, labels)
+
+
+def by_label(answer: Any, labels: Sequence[Any]) -> Any:
+    """Put the values of a dict or Series in order. A numbered state that is left out has 0."""
+    if not hasattr(answer, "items") or np.ndim(answer) > 1:
+        return answer
+    values = dict(answer.items())
+    if isinstance(labels, range) and values.keys() <= set(labels):
+        return [values.get(state, 0) for state in labels]
+    return [list(values.values())[i] for i in _order(list(values), labels)]
 
 
 def _number(entry: Any, is_error: bool) -> float:
@@ -69,12 +77,18 @@ def _number(entry: Any, is_error: bool) -> float:
     return read_number(entry) if isinstance(entry, str) else float(entry + 0)
 
 
-def _order(keys: Sequence[Any], labels: Sequence[str]) -> list[int]:
-    """Where each entry is. A key may be the start of its label; numbers go in their own order."""
-    if not all(isinstance(key, str) for key in keys):
-        return sorted(range(len(keys)), key=keys.__getitem__)
-    texts = [str(key).strip().lower() for key in keys]
-    order = [i for label in labels for i, key in enumerate(texts) if label.lower().startswith(key)]
-    if labels and sorted(order) != list(range(len(keys))):
-        raise UnreadableError(f"I expected the labels {', '.join(labels)}, or a plain list.")
-    return order or list(range(len(keys)))
+def _order(names: Sequence[Any], labels: Sequence[Any]) -> list[int]:
+    """Where each label's entry is. A name may be the start of its label; numbers are sorted.
+
+    Names that match no label fill the places that are left, in their own order.
+    """
+    if not all(isinstance(name, str) for name in names):
+        return sorted(range(len(names)), key=names.__getitem__)
+    left = {i: name.strip().lower() for i, name in enumerate(names)}
+    matches = []
+    for label in map(str, labels):
+        fitting = [i for i, name in left.items() if label.lower().startswith(name)]
+        matches.append(max(fitting, key=lambda i: len(left[i]), default=-1))
+        left.pop(matches[-1], None)
+    rest = list(left)
+    return [i if i >= 0 else rest.pop(0) for i in matches if i >= 0 or rest] + rest

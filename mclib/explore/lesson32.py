@@ -114,7 +114,9 @@ def running_mean(
         found = estimates.mean(theta, independent=True)
         rows = {"mean": _row(found.value, mean, sd), "2 se": _row(2 * found.se, 2 * sd / m**0.5)}
         table(panels["table"], rows)
-        doubt = "" if found.reliable else "This se is unreliable. "
+        doubt = (
+            "" if found.reliable else f"This se is unreliable: {found.doubt.partition(',')[0]}. "
+        )
         table(panels["note"], {}, doubt + source)
         return theta
 

@@ -1,9 +1,11 @@
 """The checks pass honest work with any seed, and refuse and name wrong methods that are run."""
 
 import json
+import linecache
 import re
 import subprocess
 import sys
+from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 
@@ -26,13 +28,19 @@ PRINTER = np.array([[0.8, 0.15, 0.05], [0.3, 0.5, 0.2], [0.1, 0, 0.9]])
 CONDITIONS = ["working", "jammed", "broken"]
 
 
+def run_of(Q, n, rng):
+    return mclib.MarkovChain(Q, range(len(Q))).simulate(n, rng=rng)
+
+
 def solve(name, seed=1, change=("", "")):
     """Run a worked solution, perhaps with another seed or a slip, and return its answer."""
     assert change[0] in SOLUTIONS[name]
     code = SOLUTIONS[name].replace(*change).replace("default_rng(1)", f"default_rng({seed})")
     code, _, call = code.rpartition("mclib.check")
     names = {"np": np, "mclib": mclib, "printer": PRINTER}
-    exec(code, names)
+    file = f"<{name} {change}>"  # as a notebook's cell has, so that its lines can be quoted
+    linecache.cache[file] = len(code), None, code.splitlines(keepends=True), file
+    exec(compile(code, file, "exec"), names)
     return names[re.search(r", (\w+)\)", call)[1]]
 
 
@@ -69,7 +77,7 @@ def test_a_right_function_passes_however_it_uses_the_stream(name):
         assert check(name, shifted), check(name, shifted)
     assert check(name, function)
     assert check(name, lambda *_: ...).status == "not tried yet"
-    assert "no brackets" in check(name, 1).message
+    assert "its name" in check(name, 1).message
 
 
 @pytest.mark.parametrize(("name", "right", "slip", "words"), SLIPS)
@@ -78,7 +86,7 @@ def test_a_wrong_method_is_refused_and_named(name, right, slip, words):
     seeds = range(1, 21) if name in SIMULATED and name != "33d.4b" else [1]
     replies = [exercise.judge(solve(name, seed, (right, slip))) for seed in seeds]
     assert {reply.status for reply in replies} == {"not yet"}
-    assert np.mean([words in reply.message for reply in replies]) >= 0.9, replies[0]
+    assert np.mean([words.lower() in reply.message.lower() for reply in replies]) >= 0.9, replies[0]
     if not words:
         assert not any(reason in replies[0].message for _, reason in exercise.mistakes)
 
@@ -115,7 +123,10 @@ def test_every_wrong_letter_is_explained(name):
 
 def test_a_reply_says_on_which_input_a_function_fails_and_shows_exact_values():
     reply = check("33d.5", solve("33d.5", change=("    x[0] = start\n", "")))
-    assert "run(n=10, phi=0.5, start=10), the first value is 0, but should be 10." in reply.message
+    assert reply.message == (
+        "It never uses start. The first value is 0, but should be 10. "
+        "The call was run(n=10, phi=0.5, start=10)."
+    )
     assert "exact value is 2.778." in check("33d.1", 2.8).message
     assert "exact value is [0.6, 0.4]." in check("33c.1", [0.6, 0.4]).message
 
@@ -142,7 +153,10 @@ def test_an_instructors_exercise_gets_the_same_feedback(monkeypatch):
     exercises.add("quiz.2", Function(lambda x: 2 * x, [(1,), (5,)], "Good."))
     assert check("quiz.1", 0.31)
     assert "opposite" in check("quiz.1", 0.69).message
-    assert "(x=5), the result is 6, but should be 10" in check("quiz.2", lambda x: x + 1).message
+    assert (
+        "is 6, but should be 10. The call was <lambda>(x=5)"
+        in check("quiz.2", lambda x: x + 1).message
+    )
     with pytest.raises(ValueError, match="course's own"):
         exercises.add("32a.1", Numbers(1, ""))
 
@@ -182,6 +196,10 @@ def test_a_handout_has_hints_and_no_solutions_and_overwrites_nothing(tmp_path):
         ("33b.3", [[0.53, 0.21, 0.26], [0.53, 0.2, 0.26]]),
         ("32b.6", [lambda x: {"se": round(stats.sem(x), 3), "mean": round(x.mean(), 3)}]),
         ("32a.7", [lambda h, a, b, m, rng: h(rng.gamma(a, 1 / b, (m, 1))).mean(axis=0)]),
+        ("32b.6", [lambda x: {"mean": x.mean(), "error": stats.sem(x)}]),
+        ("32b.6", [lambda x: [float(f"{part:.3g}") for part in (x.mean(), stats.sem(x))]]),
+        ("33c.5", [lambda Q, n, rng: pd.Series(run_of(Q, n, rng)).value_counts(normalize=True)]),
+        ("33c.5", [lambda Q, n, rng: {s: k / n for s, k in Counter(run_of(Q, n, rng)).items()}]),
         ("32b.1", [{"sd": 0.2, "mean": 8}, (8, 0.2)]),
         ("32b.5", [mclib.probability(np.arange(2000) < 312, independent=True), [0.1401, 0.1719]]),
         (
@@ -248,3 +266,43 @@ def test_anything_else_gets_a_message(name):
     for blank in ..., None, "", "...", [..., ...]:
         assert check(name, blank).status == "not tried yet"
     assert "<script>" not in check("<script>", 1)._repr_html_()
+
+
+def test_another_generator_gets_the_same_refusal_every_time():
+    function = solve("33b.4", change=("rng.choice", "np.random.choice"))
+    (message,) = {check("33b.4", function).message for _ in range(30)}
+    assert "not from np.random" in message
+
+
+def test_a_leftover_print_shows_a_few_lines(capsys):
+    assert check("33b.4", solve("33b.4", change=("    return", "    print(state)\n    return")))
+    assert capsys.readouterr().out == "1\n1\n1\n(The rest is not shown.)\n"
+
+
+def test_an_interrupt_says_where_the_loop_was():
+    endless = ("    return path", "    while True: raise KeyboardInterrupt")
+    reply = check("33a.4", solve("33a.4", change=endless))
+    assert "`while True: raise KeyboardInterrupt`. Does the loop there ever end?" in reply.message
+
+
+def test_a_large_input_is_described_and_the_cause_comes_first():
+    Q = np.roll(np.eye(6), 1, axis=1) * 0.8 + np.eye(6) * (1 - 0.8)
+    square = Function(lambda Q: Q @ Q, [(Q,)], "", [(lambda Q: Q**2, "it squares each entry.")])
+    assert square.judge(lambda Q: Q * Q).message == (
+        "It looks as if it squares each entry. The result at index [0, 1] is 0.64, but should be "
+        "0.32. The call was <lambda>(Q=<a 6 by 6 matrix>)."
+    )
+
+
+def test_a_likeness_is_never_called_a_fact():
+    for name in of_kind(Numbers) + of_kind(Function):
+        assert all(reason[0].islower() for _, reason in EXERCISES[name]().mistakes), name
+
+
+def test_one_rate_for_all_the_counts_is_named_whatever_number_it_gives():
+    replies = [
+        check("32c.2", solve("32c.2", k, ("size=10_000))", "), 10_000)"))) for k in range(20)
+    ]
+    refusals = [reply.message for reply in replies if not reply]  # luck can give the right number
+    assert len(refusals) > 15
+    assert all("one rate was drawn for all the counts" in message for message in refusals)
