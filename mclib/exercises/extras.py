@@ -176,7 +176,7 @@ def _tune_a_proposal() -> Between:
     return Between(
         narrowest,
         widest,
-        "That is two to four times the target's sd, where the effective sample size is highest.",
+        "The effective sample size is highest near 2.5 times the target's sd.",
         "At that width over half of the proposals are accepted. Jump further.",
         "At that width under 30% of the proposals are accepted. Jump less far.",
     )
