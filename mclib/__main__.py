@@ -1,61 +1,11 @@
-"""Copy the course's notebooks to a folder, keeping any that are there, and open JupyterLab."""
+"""Copy the course to a folder, keeping any file that is there, and open JupyterLab."""
 
 import argparse
-import hashlib
-import json
 from pathlib import Path
 
+from mclib._course import copy_course, course_folder
+
 START = "00_start_here.ipynb"
-RECORD = ".course.json"  # in the learner's folder: the version that each copy was made from
-
-
-def course_folder() -> Path:
-    """A wheel holds the notebooks inside the package, and a checkout holds them beside it."""
-    package = Path(__file__).resolve().parent
-    inside = package / "notebooks"
-    return inside if inside.is_dir() else package.parent / "notebooks"
-
-
-def version(notebook: Path) -> str:
-    """A digest of the cells' text, which running and saving leave alone. Empty if damaged."""
-    try:
-        sources = ["".join(cell["source"]) for cell in json.loads(notebook.read_bytes())["cells"]]
-    except (ValueError, KeyError, TypeError):
-        return ""
-    written = [source for source in sources if source]  # running the last cell adds an empty one
-    return hashlib.sha256(json.dumps(written).encode()).hexdigest()
-
-
-def copy_course(notebooks: list[Path], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    copied = 0
-    for notebook in notebooks:
-        try:
-            with open(folder / notebook.name, "xb") as copy:  # "x" never overwrites
-                copy.write(notebook.read_bytes())
-        except FileExistsError:
-            continue
-        copied += 1
-    print(f"Notebooks in {folder}: {copied} new, {len(notebooks) - copied} kept as they were.")
-
-
-def compare_copies(notebooks: list[Path], folder: Path) -> list[str]:
-    """Record the copies that match the course, and return a line for each that is behind it."""
-    try:
-        record = json.loads((folder / RECORD).read_bytes())
-    except (FileNotFoundError, ValueError):
-        record = {}
-    behind = []
-    for notebook in notebooks:
-        name, newest = notebook.name, version(notebook)
-        if version(folder / name) == newest:
-            record[name] = newest
-        elif name not in record:
-            behind.append(f"{name} (perhaps: the difference may be only your own edits)")
-        elif record[name] != newest:
-            behind.append(name)
-    (folder / RECORD).write_text(json.dumps(record, indent=2))
-    return behind
 
 
 def prepare(folder: Path) -> list[str]:
@@ -65,9 +15,7 @@ def prepare(folder: Path) -> list[str]:
             "These notebooks are git's files: if you save one, `git pull` can fail.",
             "To work on your own copy, run: python -m mclib my-course",
         ]
-    notebooks = sorted(course_folder().glob("*.ipynb"))
-    copy_course(notebooks, folder)
-    if behind := compare_copies(notebooks, folder):
+    if behind := copy_course(folder):
         return [
             "The course has a newer version of:",
             *(f"  {line}" for line in behind),

@@ -13,7 +13,11 @@ def cells(notebook, kind):
 
 
 def solutions(notebook):
-    """The code of each folded solution, by the name that it gives to `check`."""
-    folded = r"<summary>Hint</summary>.*?<summary>Solution</summary>.*?```python\n(.*?)```"
-    blocks = re.findall(folded, "\n".join(cells(notebook, "markdown")), flags=re.DOTALL)
-    return {re.search(r'check\("(.+?)"', code)[1]: code for code in blocks}
+    """The code of each folded solution that checks an answer, by the name that it checks."""
+    folded = r"<summary>\s*Solution\s*</summary>(.*?)</details>"
+    folds = re.findall(folded, "\n".join(cells(notebook, "markdown")), flags=re.DOTALL)
+    blocks = (
+        code for fold in folds for code in re.findall(r"```python\n(.*?)```", fold, re.DOTALL)
+    )
+    checks = ((re.search(r"""check\(["'](.+?)["']""", code), code) for code in blocks)
+    return {found[1]: code for found, code in checks if found}

@@ -11,7 +11,10 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from mclib.__main__ import RECORD, START, main, prepare
+from mclib import handout
+from mclib.__main__ import START, main, prepare
+from mclib._course import RECORD, files_in
+from tests.course import cells, solutions
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = ROOT / "notebooks"
@@ -65,7 +68,8 @@ def listed(folder):
 def course(tmp_path, monkeypatch):
     """The course's own notebooks, in a place where a test may change them."""
     folder = shutil.copytree(NOTEBOOKS, tmp_path / "notebooks")
-    monkeypatch.setattr("mclib.__main__.course_folder", lambda: folder)
+    for module in "__main__", "_course", "handout":
+        monkeypatch.setattr(f"mclib.{module}.course_folder", lambda: folder)
     return folder
 
 
@@ -85,7 +89,7 @@ def test_keeps_a_learners_work_and_adds_what_is_missing(tmp_path, capsys):
         (tmp_path / name).write_bytes(content)
     prepare(tmp_path)
     assert contents(tmp_path) == contents(NOTEBOOKS) | own
-    assert f"{len(contents(NOTEBOOKS)) - 1} new, 1 kept" in capsys.readouterr().out
+    assert f"{len(files_in(NOTEBOOKS)) - 1} new, 1 kept" in capsys.readouterr().out
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="there is no git on PATH")
@@ -179,3 +183,83 @@ def test_a_bad_folder_is_explained_and_nothing_is_written(
         main(argv)
     assert message in capsys.readouterr().err
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"notes.txt": "mine"}
+
+
+def test_files_beside_the_notebooks_travel_and_are_never_overwritten(course, tmp_path):
+    for name in "own/quiz.py", "own/__pycache__/quiz.pyc", ".hidden", "my_matrices.py":
+        (course / name).parent.mkdir(exist_ok=True)
+        (course / name).write_text("first")
+    prepare(mine := tmp_path / "mine")
+    assert [
+        path.name for path in mine.rglob("*") if path.is_file() and path.read_bytes() == b"first"
+    ] == ["quiz.py"]
+    (course / "own/quiz.py").write_text("second")
+    assert "  own/quiz.py" in prepare(mine)
+    assert (mine / "own/quiz.py").read_text() == "first"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a file's size")
+def test_a_full_disk_leaves_whole_copies_or_none(tmp_path):
+    code = (
+        "import resource, sys; from mclib.__main__ import main\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)); main(sys.argv[1:])"
+    )
+    failed = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, timeout=60)
+    assert b"cannot put the notebooks" in failed.stderr
+    assert 0 < len(list(tmp_path.iterdir())) < len(contents(NOTEBOOKS))
+    assert all(
+        path.read_bytes() == (NOTEBOOKS / path.name).read_bytes() for path in tmp_path.iterdir()
+    )
+    assert prepare(tmp_path) == []
+
+
+def test_a_complete_folder_opens_though_nothing_can_be_written(course, monkeypatch, tmp_path):
+    def refuse(*_):
+        raise PermissionError
+
+    mine = shutil.copytree(course, tmp_path / "mine")
+    monkeypatch.setattr(Path, "write_bytes", refuse)  # since root may write anywhere
+    assert prepare(mine) == []
+
+
+def test_a_damaged_copy_is_called_that(tmp_path):
+    prepare(tmp_path)
+    (tmp_path / START).write_text('{"cells": [')
+    assert listed(tmp_path) == [f"{START} (your copy is damaged, and cannot be opened)"]
+
+
+def test_a_handout_has_hints_and_no_solutions_and_overwrites_nothing(tmp_path):
+    subprocess.run([sys.executable, "-m", "mclib.handout", tmp_path], check=True)
+    for path in NOTEBOOKS.glob("*.ipynb"):
+        before, after = ("".join(cells(f, "markdown")) for f in (path, tmp_path / path.name))
+        assert after.count("<summary>Hint") == before.count("<summary>Hint")
+        assert not any(code in after for code in solutions(path).values())
+        assert cells(tmp_path / path.name, "code") == cells(path, "code")
+    assert prepare(tmp_path) == []
+    (mine := tmp_path / START).write_text("mine")
+    for target in tmp_path, mine:
+        with pytest.raises(SystemExit, match="2"):
+            handout.main([str(target)])
+    assert mine.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "fold",
+    [
+        "<details>\n<summary>Solution</summary>\n\nsecret\n</details>",
+        "<DETAILS open>\r\n  <summary><b>Show the\nsolution</b></summary>secret</DETAILS>",
+        "<details><summary>Solution</summary><details><summary>Why</summary></details>secret</details>",
+    ],
+)
+def test_a_solution_is_left_out_however_its_fold_is_written(fold, course, tmp_path):
+    edit(course / START, f"<details><summary>Hint</summary>nudge</details>\n{fold} after")
+    handout.main([str(tmp_path / "out")])
+    assert cells(tmp_path / "out" / START, "markdown")[0].endswith("nudge</details> after")
+
+
+def test_a_solution_that_does_not_end_in_its_cell_stops_the_handout(course, tmp_path, capsys):
+    edit(course / OTHER, "<details><summary>Solution</summary>")
+    with pytest.raises(SystemExit):
+        handout.main([str(tmp_path / "out")])
+    assert OTHER in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()

@@ -15,16 +15,19 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each notebook has a process of its o
 
 from sphinx.cmd.build import build_main
 
+from mclib._course import files_in
 from tools.web.formulas import write_font
-from tools.web.pages import START, write_document, write_page
+from tools.web.pages import START, PageError, write_document, write_page
 
 ROOT = Path(__file__).resolve().parents[1]
 WEB, LIVE = ROOT / "tools" / "web", ROOT / "mclib" / "live"
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+COURSE = ROOT / "notebooks"
+NOTEBOOKS = sorted(COURSE.glob("[!.]*.ipynb"))
 
 
 def write_assets(static: Path) -> None:
-    static.mkdir()
+    for folder in "frames", "pictures":
+        (static / folder).mkdir(parents=True)
     shutil.copy(LIVE / "viewer.css", static)
     shutil.copy(WEB / "site.css", static)
     write_font(NOTEBOOKS, static / "formulas.woff")
@@ -41,8 +44,18 @@ def build(site: Path, repository: str, branch: str) -> None:
         source = Path(scratch, "source")
         source.mkdir()
         write_assets(source / "_static")
+        for path in files_in(COURSE):  # for links and images that lead to them
+            if path not in NOTEBOOKS:
+                (copy := source / path.relative_to(COURSE)).parent.mkdir(
+                    parents=True, exist_ok=True
+                )
+                shutil.copyfile(path, copy)
         with ProcessPoolExecutor() as pool:
-            list(pool.map(partial(write_page, source=source), reversed(NOTEBOOKS)))
+            try:
+                list(pool.map(partial(write_page, source=source), reversed(NOTEBOOKS)))
+            except PageError as error:
+                pool.shutdown(cancel_futures=True)
+                sys.exit(f"The site was not built. {error}")
         for name in "reference", "teaching":
             write_document(ROOT / "docs" / f"{name}.md", source)
         shutil.copy(WEB / "conf.py", source)

@@ -89,6 +89,8 @@ class Lab:
         name = name or f"{secrets.token_hex(4)}.ipynb"
         if isinstance(source, Path):
             notebook = nbformat.read(source, 4)
+            beside = shutil.ignore_patterns("*.ipynb", ".*")
+            shutil.copytree(source.parent, self.folder, ignore=beside, dirs_exist_ok=True)
         else:
             notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, source)])
             notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}

@@ -20,10 +20,10 @@ METADATA = {
 }
 
 
-def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
+def client(notebook: nbformat.NotebookNode) -> NotebookClient:
     # With no folder to search for kernels, "python3" can only mean this Python.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    NotebookClient(notebook, kernel).execute(cwd=folder, cleanup_kc=True)
+    return NotebookClient(notebook, kernel, store_widget_state=False)
 
 
 def tidy(notebook: nbformat.NotebookNode) -> None:
@@ -40,7 +40,7 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
-    run(notebook, path.parent)
+    client(notebook).execute(cwd=path.parent, cleanup_kc=True)
     tidy(notebook)
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 

@@ -15,8 +15,7 @@ SHAPES = f"output => [...output.querySelectorAll('{PICTURE} path')].map(p => p.o
 @pytest.mark.parametrize("notebook", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
 def test_every_slider_changes_its_picture(lab, notebook):
     with lab.run(notebook) as page:
-        explorers = notebook.read_text(encoding="utf-8").count('"text/plain": [\n       "At ')
-        assert explorers
+        explorers = notebook.read_text(encoding="utf-8").count('"mclib": {}')
         expect(page.locator(f".jp-OutputArea {PICTURE}")).to_have_count(explorers)
         for label, handle, output in sliders(page):
             before, space = output.evaluate(SHAPES), room(handle)

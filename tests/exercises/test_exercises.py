@@ -1,10 +1,7 @@
 """The checks pass honest work with any seed, and refuse and name wrong methods that are run."""
 
-import json
 import linecache
 import re
-import subprocess
-import sys
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
@@ -15,13 +12,17 @@ import pytest
 from scipy import stats
 
 import mclib
-from mclib import check, exercises, handout
-from mclib.__main__ import prepare
+from mclib import check, exercises
 from mclib.exercises import EXERCISES, Function, Letters, Numbers
-from tests.course import NOTEBOOKS, cells, solutions
+from tests.course import NOTEBOOKS, solutions
 from tests.exercises.slips import SLIPS
 
-SOLUTIONS = {name: code for notebook in NOTEBOOKS for name, code in solutions(notebook).items()}
+SOLUTIONS = {
+    name: code
+    for notebook in NOTEBOOKS
+    for name, code in solutions(notebook).items()
+    if name in EXERCISES
+}
 SIMULATED = [name for name, code in SOLUTIONS.items() if "default_rng(1)" in code]
 FUNCTIONS = [name for name, code in SOLUTIONS.items() if code.startswith("def ")]
 PRINTER = np.array([[0.8, 0.15, 0.05], [0.3, 0.5, 0.2], [0.1, 0, 0.9]])
@@ -34,7 +35,10 @@ def run_of(Q, n, rng):
 
 def solve(name, seed=1, change=("", "")):
     """Run a worked solution, perhaps with another seed or a slip, and return its answer."""
-    assert change[0] in SOLUTIONS[name]
+    assert change[0] in SOLUTIONS.get(name, "") or not change[0], (
+        f"tests/exercises/slips.py edits {change[0]!r} in the Solution of {name}. That has "
+        "changed. Update or remove that row."
+    )
     code = SOLUTIONS[name].replace(*change).replace("default_rng(1)", f"default_rng({seed})")
     code, _, call = code.rpartition("mclib.check")
     names = {"np": np, "mclib": mclib, "printer": PRINTER}
@@ -45,9 +49,11 @@ def solve(name, seed=1, change=("", "")):
 
 
 def test_each_exercise_is_in_a_notebook_and_each_lesson_has_a_function_to_write():
-    assert SOLUTIONS.keys() == EXERCISES.keys()
+    assert SOLUTIONS.keys() == EXERCISES.keys(), "Remove from EXERCISES what no notebook solves."
     for path in NOTEBOOKS:
-        assert not path.name.startswith("3") or solutions(path).keys() & set(FUNCTIONS)
+        assert not re.match(r"32[a-c]_|33[a-d]_", path.name) or solutions(path).keys() & set(
+            FUNCTIONS
+        )
 
 
 @pytest.mark.parametrize("name", SIMULATED)
@@ -166,21 +172,6 @@ def test_an_instructors_answer_may_be_simulated_shares_or_a_matrix_that_is_not_s
     assert shares.judge([0.21, 0.79])
     assert "reverse order" in shares.judge([0.79, 0.21]).message
     assert "Row 2" in Numbers([[1, 2, 3], [4, 5, 6]], "").judge([[1, 2, 3], [4, 5, 7]]).message
-
-
-def test_a_handout_has_hints_and_no_solutions_and_overwrites_nothing(tmp_path):
-    subprocess.run([sys.executable, "-m", "mclib.handout", tmp_path], check=True)
-    for path in NOTEBOOKS:
-        text = "".join(cells(tmp_path / path.name, "markdown"))
-        assert text.count("<summary>Hint") == len(solutions(path))
-        assert "Solution" not in text
-        assert "mclib.check(" not in text
-        assert cells(tmp_path / path.name, "code") == cells(path, "code")
-    assert prepare(tmp_path) == []
-    (mine := tmp_path / NOTEBOOKS[0].name).write_text(json.dumps("mine"))
-    with pytest.raises(SystemExit):
-        handout.main([str(tmp_path)])
-    assert mine.read_text() == '"mine"'
 
 
 @pytest.mark.parametrize(

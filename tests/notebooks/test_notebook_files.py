@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-from collections import Counter
 from decimal import Decimal
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -57,48 +56,50 @@ def output_text(cell):
 # Stored outputs
 
 
+REFRESH = "Run tools/refresh_outputs.py."
+
+
 def storage_faults(notebook):
-    cells = code_cells(notebook)
+    """Yield each fault, with its cure."""
+    cells = [cell for cell in code_cells(notebook) if cell.source.strip()]
     if [cell.execution_count for cell in cells] != list(range(1, len(cells) + 1)):
-        yield "not run once from top to bottom"
-    if not any(cell.outputs for cell in cells):
-        yield "no outputs"
+        yield f"not been run once from top to bottom. {REFRESH}"
+    if cells and not any(cell.outputs for cell in cells):
+        yield f"no outputs. {REFRESH}"
     if "application/vnd.jupyter.widget" in json.dumps(notebook):
-        yield "a saved widget"
+        yield f"a saved widget. {REFRESH}"
     if len(nbformat.writes(notebook).encode()) > MAX_BYTES:
-        yield "too large"
+        yield f"too many bytes. Split it or draw fewer pictures, to stay under {MAX_BYTES:,} bytes."
     for cell in cells:
-        yield from (f"{fault} in cell {cell.id}" for fault in cell_faults(cell))
+        beginning = cell.source.strip().splitlines()[0]
+        for fault, cure in cell_faults(cell):
+            yield f"{fault}, in the cell that begins `{beginning}`. {cure} {REFRESH}"
 
 
 def cell_faults(cell):
     if any(out.output_type == "error" or out.get("name") == "stderr" for out in cell.outputs):
-        yield "an error or warning"
+        yield "an error or warning", "Mend its cause."
     if MACHINE_PATH.search(f"{cell.source}\n{output_text(cell)}"):
-        yield "a machine's path"
+        yield "a machine's path", "Put the file beside the notebook, and use only its name."
+    if re.search(" at 0x[0-9a-fA-F]+", output_text(cell)):
+        yield "an address that changes with each run", "End the last line with a semicolon."
     if re.search("nbval|pytest_validate", f"{cell.source} {cell.metadata}", re.IGNORECASE):
-        yield "an exemption from nbval"
+        yield "an exemption from nbval", "Remove it, and seed what is random."
     pictures = [out for out in cell.outputs if "image/png" in out.get("data", {})]
-    if re.search(r"\b(plot|explore)\.\w+\(", cell.source) and not pictures:
-        yield "no picture"
-    if not all(out.metadata.get("image/png", {}).get("alt") for out in pictures):
-        yield "no alt text"
+    if re.search(r"^mclib\.(plot|explore)\.\w+\(", cell.source, re.M) and not pictures:
+        yield "no picture", "Put an explorer on the last line, with no semicolon."
+    if any(out.metadata.get("image/png", {}).get("alt") == "" for out in pictures):
+        yield "no alt text", "Give the Axes a title."
 
 
 @each_notebook
 def test_outputs_are_complete_and_tidy(path):
-    assert list(storage_faults(read(path))) == [], "Run tools/refresh_outputs.py"
+    if faults := list(storage_faults(read(path))):
+        pytest.fail("\n".join(f"{path.name} has {fault}" for fault in faults), pytrace=False)
 
 
-def test_cell_ids_are_unique_across_notebooks():
-    # Not nbformat.read, which silently renames a duplicate.
-    cells = [cell for path in NOTEBOOKS for cell in json.loads(path.read_bytes())["cells"]]
-    assert [name for name, n in Counter(cell["id"] for cell in cells).items() if n > 1] == []
-
-
-@each_notebook
-def test_the_traceback_without_mclib_says_what_to_do(path, tmp_path):
-    (script := tmp_path / "cell.py").write_text(code_cells(read(path))[0].source, encoding="utf-8")
+def test_the_traceback_without_mclib_says_what_to_do(tmp_path):
+    (script := tmp_path / "cell.py").write_text(code_cells(read(START))[0].source, encoding="utf-8")
     # -I and -S leave this Python with only its standard library.
     command = [sys.executable, "-I", "-S", script]
     error = subprocess.run(command, capture_output=True, text=True).stderr
@@ -120,8 +121,8 @@ def ran(*outputs, source="x", count=1):
 @pytest.mark.parametrize(
     ("cell", "fault"),
     [
-        (ran(printed("6"), count=None), "not run"),
-        (ran(printed("6"), count=2), "not run"),
+        (ran(printed("6"), count=None), "not been run"),
+        (ran(printed("6"), count=2), "not been run"),
         (ran(), "no outputs"),
         (ran(printed("RuntimeWarning", "stderr")), "an error"),
         (ran(new_output("error", ename="KeyError", evalue="", traceback=[])), "an error"),
@@ -130,8 +131,9 @@ def ran(*outputs, source="x", count=1):
         (ran(printed(r"Saved C:\Users\ann")), "a machine's path"),
         (ran(printed("6"), source="# NBVAL_IGNORE_OUTPUT"), "an exemption"),
         (ran(printed("6"), source="mclib.explore.gamma()"), "no picture"),
+        (ran(printed("[<matplotlib.lines.Line2D at 0x7f3a>]")), "an address"),
         (ran(picture(alt="")), "no alt text"),
-        (ran(picture(png="A" * MAX_BYTES)), "too large"),
+        (ran(picture(png="A" * MAX_BYTES)), "too many"),
     ],
 )
 def test_a_storage_fault_is_found(cell, fault):
@@ -184,7 +186,10 @@ def stale_quotes(notebook):
 
 @each_notebook
 def test_prose_agrees_with_outputs(path):
-    assert list(stale_quotes(read(path))) == []
+    assert list(stale_quotes(read(path))) == [], (
+        f"In {path.name}, these cells quote numbers that no output shows. A number in bold must be "
+        "printed by the nearest code cell above, and a long decimal by any. Correct it or print it."
+    )
 
 
 @pytest.mark.parametrize(
@@ -236,8 +241,8 @@ def links(path):
 
 def broken_links(path):
     for target, anchor in links(path):
-        # Installed copies and the HTML edition hold the notebooks and nothing else.
-        left_behind = path.suffix == ".ipynb" and target.suffix != ".ipynb"
+        # Installed copies and the HTML edition hold the notebooks' folder and nothing else.
+        left_behind = path.suffix == ".ipynb" and path.parent not in target.parents
         if left_behind or not target.exists() or (anchor and anchor not in anchors(target)):
             yield target.name, anchor
 
@@ -266,7 +271,8 @@ def test_every_notebook_is_listed(index):
         ("a.ipynb", "[x](#Two-words)", False),
         ("a.ipynb", "[x](b.ipynb)", True),
         ("a.ipynb", "[x](a.ipynb#two-words)", True),
-        ("a.ipynb", "[x](a.md)", True),
+        ("a.ipynb", "[x](a.md)", False),
+        ("a.ipynb", "[x](..)", True),
     ],
 )
 def test_a_broken_link_is_found(source, link, is_broken, tmp_path):

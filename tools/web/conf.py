@@ -7,7 +7,8 @@ project = html_title = "Monte Carlo Companion"
 author = ""
 root_doc = "00_start_here"
 extensions = ["myst_nb", "tools.web.formulas"]
-exclude_patterns = ["_static"]
+include_patterns = ["*.ipynb", "reference.md", "teaching.md"]
+suppress_warnings = ["myst.header"]  # a notebook may skip a level of heading
 
 nb_execution_mode = "off"
 nb_merge_streams = True

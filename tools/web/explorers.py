@@ -15,8 +15,9 @@ from mclib.live.viewer import packed
 from tools.web.stops import choose
 
 
-def publish(explorer: Explorer, text: str, picture: str, frames: Path) -> str:
+def publish(explorer: Explorer, text: str, source: Path, page: str) -> str:
     """Write the frames to a script, and return the HTML. `text` is the prose around it."""
+    frames = source / "_static" / "frames" / f"{page}.js"
     sliders = {name: c for name, c in explorer.controls.items() if isinstance(c, Slider)}
     extras = " ".join(str(getattr(extra, "value", "")) for extra in explorer.extras)
     played = [name for name, slider in sliders.items() if slider.widget.model_id in extras]
@@ -43,7 +44,7 @@ def publish(explorer: Explorer, text: str, picture: str, frames: Path) -> str:
     fold = explorer.layout.columns()[1]
     shape = f"--width:{width};--height:{height};--fold:{fold:.4f}"
     grids = "".join(_matrix(c) for c in explorer.controls.values() if isinstance(c, Grid))
-    image = f'<img src="{picture}" loading="lazy" alt='
+    image = '<img src="" loading="lazy" alt='  # the page knows where its still picture is
     return (
         f'<div class="explorer" style="{shape}" data-explorer="{escape(json.dumps(settings))}">'
         f'{grids}<div class="halves">{image}"{escape(repr(explorer))}">{image}""></div></div>'
@@ -55,7 +56,7 @@ def _write_frames(explorer: Explorer, stops: list[list[str]], path: Path) -> Non
     every = (texts[::-1] for texts in product(*stops[::-1]))
     frames = {texts: explorer.frames_at(texts)[texts] for texts in every}
     if failed := [(texts, frame.error) for texts, frame in frames.items() if frame.error]:
-        raise ValueError(f"{path.stem} has no picture at {failed[0]}")
+        raise ValueError(f"the explorer has no picture at {failed[0]}")
     data = gzip.compress(json.dumps(packed(frames), separators=(",", ":")).encode(), 6, mtime=0)
     # A script, because a page that is opened from a file may not fetch anything else.
     path.write_text(f'document.currentScript.frames = "{b64encode(data).decode()}";\n')

@@ -1,25 +1,27 @@
-"""A notebook, rewritten for a reader who has no kernel."""
+"""A notebook, run by a real kernel and rewritten for a reader who has none."""
 
-import ast
-import io
 import re
 from base64 import b64decode
-from contextlib import redirect_stdout
 from html import escape, unescape
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-import matplotlib as mpl
 import nbformat
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from mclib.live import Explorer
-from tools.web.explorers import publish
+from tools.refresh_outputs import client, tidy
 
+ROOT = Path(__file__).resolve().parents[2]
 START = "00_start_here"
 
 # A notebook marks what is untrue of a web page, and says what to put in its place.
 _NOTEBOOK_ONLY = re.compile(r'<span data-web="([^"]*)">.*?</span>', re.DOTALL)
 _CHECK = re.compile(r"(^answer = \.\.\.\n|\n*)mclib\.check\(.*\)$")
+_KERNEL = "__import__('tools.web.kernel').web.kernel"  # leaves no name among the notebook's
+_PARTS = {"32": "Monte Carlo estimation", "33": "Markov chains", "extra": "Going further"}
 _CONTENTS = """
 ```{toctree}
 :hidden:
@@ -30,34 +32,58 @@ _CONTENTS = """
 """
 
 
+class PageError(Exception):
+    """Its message names the notebook and the cell."""
+
+
 def write_page(path: Path, source: Path) -> None:
-    notebook, names = nbformat.read(path, as_version=4), {}
-    mpl.use("agg")
-    for folder in "frames", "pictures":
-        (source / "_static" / folder).mkdir(exist_ok=True)
+    notebook, runner = nbformat.read(path, as_version=4), client(new_notebook())
     cells = []
-    for i, cell in enumerate(notebook.cells):
-        if cell.cell_type == "markdown":
-            cells.append(nbformat.v4.new_markdown_cell(for_the_web(cell.source), id=cell.id))
-        elif _CHECK.search(cell.source):
-            cells.append(_question(cell, path.name))
-        else:
-            value = _run(cell.source, names)
-            for output in cell.outputs:
-                if "image/png" in output.get("data", {}):
-                    beside = _advice(notebook.cells[i - 1 : i + 2])
-                    output.data = {"text/html": _picture(output, value, beside, cell.id, source)}
-            cell.source = re.sub(r"(?<=import mclib)  #.*", "", cell.source)  # advice for a kernel
+
+    def run(cell: NotebookNode) -> NotebookNode:
+        runner.nb.cells = [cell]
+        return runner.execute_cell(cell, 0)
+
+    def ask(call: str) -> Any:
+        outputs = run(new_code_cell(f"{_KERNEL}.{call}")).outputs
+        return outputs[-1].data["application/json"] if outputs else None
+
+    with runner.setup_kernel(cwd=path.parent, cleanup_kc=True):
+        run(new_code_cell(f"__import__('sys').path.append({str(ROOT)!r})"))
+        ask("watch()")
+        for i, cell in enumerate(notebook.cells):
+            name = f"{re.sub(r'[^A-Za-z0-9_]', '-', path.stem)}-{i}"
+            if cell.cell_type == "markdown":
+                cell.source = for_the_web(cell.source)
+            elif cell.cell_type == "raw" or not cell.source.strip():
+                continue
+            elif _CHECK.search(cell.source):
+                cell = _question(cell, path.name)
+            else:
+                try:
+                    run(cell)
+                    advice = _advice(notebook.cells[max(i - 1, 0) : i + 2])
+                    found = ask(f"publish_shown({advice!r}, {str(source)!r}, {name!r})")
+                except CellExecutionError as error:
+                    raise PageError(
+                        f"{path.name}, cell {i + 1}: {error.ename}: {error.evalue}"
+                    ) from None
+                _place_pictures(cell, found["explorers"], source, name)
+                cell.source = re.sub(r"(?<=import mclib)  #.*", "", cell.source)  # about kernels
             cells.append(cell)
+    if not any(re.search("^# ", c.source, re.M) for c in cells if c.cell_type == "markdown"):
+        cells.insert(0, new_markdown_cell(f"# {path.stem}"))
     if path.stem == START:
-        cells.append(nbformat.v4.new_markdown_cell(_contents(path.parent)))
+        cells.append(new_markdown_cell(_contents(path.parent)))
     notebook.cells = cells
+    tidy(notebook)
     nbformat.write(notebook, source / path.name)
 
 
 def write_document(path: Path, source: Path) -> None:
     """Copy a page of the docs, without its links to those that the site leaves out."""
-    text = re.sub(r"\[([^]]+)\]\(install\.md[^)]*\)", r"\1", path.read_text(encoding="utf-8"))
+    left_out = r"\[([^]]+)\]\((install|contributing)\.md[^)]*\)"
+    text = re.sub(left_out, r"\1", path.read_text(encoding="utf-8"))
     (source / path.name).write_text(text.replace("```python\n>>>", "```pycon\n>>>"), "utf-8")
 
 
@@ -65,44 +91,42 @@ def for_the_web(markdown: str) -> str:
     return _NOTEBOOK_ONLY.sub(lambda found: unescape(found[1]), markdown)
 
 
-def _run(code: str, names: dict[str, Any]) -> Any:
-    """Run a cell, and return the value of its last line."""
-    *statements, last = ast.parse(code).body
-    with redirect_stdout(io.StringIO()):
-        if not isinstance(last, ast.Expr):
-            return exec(code, names)
-        exec(compile(ast.Module(statements, []), "cell", "exec"), names)
-        return eval(compile(ast.Expression(last.value), "cell", "eval"), names)
-
-
-def _advice(cells: list[nbformat.NotebookNode]) -> str:
+def _advice(cells: list[NotebookNode]) -> str:
     """What the reader is told to try: from Predict, before the explorer, to the next heading."""
     before, after = cells[0].source, cells[-1].source
     return before.partition("**Predict")[2] + "\n" + after.partition("\n## ")[0]
 
 
-def _picture(output: Any, value: Any, advice: str, name: str, source: Path) -> str:
-    address, details = f"_static/pictures/{name}.png", output.metadata["image/png"]
-    (source / address).write_bytes(b64decode(output.data["image/png"]))
-    if isinstance(value, Explorer):
-        return publish(value, advice, address, source / "_static" / "frames" / f"{name}.js")
-    return f'<img src="{address}" width="{details.width}" alt="{escape(details.alt)}">'
+def _place_pictures(cell: NotebookNode, explorers: list[str], source: Path, name: str) -> None:
+    pictures = [output for output in cell.outputs if "image/png" in output.get("data", {})]
+    for i, output in enumerate(pictures):
+        address, details = f"_static/pictures/{name}-{i}.png", output.metadata.get("image/png", {})
+        (source / address).write_bytes(b64decode(output.data["image/png"]))
+        alt = escape(details.get("alt") or output.data.get("text/plain", "A picture"))
+        width = f' width="{details["width"]}"' if "width" in details else ""
+        image = f'<img src="{address}"{width} alt="{alt}">'
+        is_explorer = "mclib" in output.metadata
+        markup = explorers.pop(0).replace('src=""', f'src="{address}"') if is_explorer else image
+        output.data = {"text/html": markup}
 
 
-def _question(cell: nbformat.NotebookNode, notebook: str) -> nbformat.NotebookNode:
+def _question(cell: NotebookNode, notebook: str) -> NotebookNode:
     """Keep the outline of a function to write, and say where an answer can be checked."""
     outline = _CHECK.sub("", cell.source)
     link = f'<a href="_sources/{notebook}" download>the notebook</a>'
     note = f'<p class="needs-notebook">Checking your answer needs {link}.</p>'
-    return nbformat.v4.new_markdown_cell(
-        f"```python\n{outline}\n```\n\n{note}" if outline else note
-    )
+    return new_markdown_cell(f"```python\n{outline}\n```\n\n{note}" if outline else note)
 
 
 def _contents(notebooks: Path) -> str:
-    parts = {"Monte Carlo estimation": "32", "Markov chains": "33", "Going further": "extra"}
-    start = (notebooks / f"{START}.ipynb").read_text(encoding="utf-8")
-    pages = dict.fromkeys(re.findall(r"\]\((\w+)\.ipynb\)", start))  # in the order of its map
-    listed = {part: [p for p in pages if p.startswith(prefix)] for part, prefix in parts.items()}
+    """List the pages in the order of the start page's table, and then any that it leaves out."""
+    start = "\n".join(cell.source for cell in nbformat.read(notebooks / f"{START}.ipynb", 4).cells)
+    linked = [unquote(name) for name in re.findall(r"\]\(<?(?:\./)?([^)#]+)\.ipynb", start)]
+    listed: dict[str, list[str]] = {}
+    part = _PARTS["32"]
+    for page in dict.fromkeys([*linked, *sorted(path.stem for path in notebooks.glob("*.ipynb"))]):
+        part = next((title for begins, title in _PARTS.items() if page.startswith(begins)), part)
+        if page != START:
+            listed.setdefault(part if page in linked else "More", []).append(page)
     listed["The helper"] = ["reference", "teaching"]
     return "".join(_CONTENTS % (part, "\n".join(names)) for part, names in listed.items())
