@@ -14,7 +14,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "teaching.md"
 
 def test_the_examples_run_and_do_what_the_page_says(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(exercises, "_added", {})
+    monkeypatch.setattr(exercises, "EXERCISES", dict(exercises.EXERCISES))
     names = {}
     for code in re.findall(r"^```python\n(.*?)^```$", PAGE.read_text("utf-8"), re.DOTALL | re.M):
         exec(code, names)

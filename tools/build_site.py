@@ -1,4 +1,4 @@
-"""Build the web edition: the whole course, with live explorers and no kernel."""
+"""Build the web edition: the whole course, with live explorers and exercises, and no kernel."""
 
 import argparse
 import os
@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each notebook has a process of its own
@@ -16,11 +17,14 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each notebook has a process of its o
 from sphinx.cmd.build import build_main
 
 from mclib._course import files_in
+from tools.web import runtime
+from tools.web.explorers import write_carrier
 from tools.web.formulas import write_font
 from tools.web.pages import START, PageError, write_document, write_page
 
 ROOT = Path(__file__).resolve().parents[1]
 WEB, LIVE = ROOT / "tools" / "web", ROOT / "mclib" / "live"
+SCRIPTS = "dom", "sliders", "exercises", "downloads"
 COURSE = ROOT / "notebooks"
 NOTEBOOKS = sorted(COURSE.glob("[!.]*.ipynb"))
 
@@ -32,11 +36,32 @@ def write_assets(static: Path) -> None:
     shutil.copy(WEB / "site.css", static)
     write_font(NOTEBOOKS, static / "formulas.woff")
     # One plain script, because a page that is opened from a file may not import modules.
-    modules = (
-        path.read_text(encoding="utf-8") for path in (LIVE / "viewer.js", WEB / "sliders.js")
-    )
-    script = re.sub(r"^(import .*|export default |export )", "", "".join(modules), flags=re.M)
-    (static / "explorers.js").write_text(f"(() => {{\n{script}}})();\n", encoding="utf-8")
+    parts = [LIVE / "viewer.js", *(WEB / f"{name}.js" for name in SCRIPTS)]
+    modules = "".join(path.read_text(encoding="utf-8") for path in parts)
+    script = re.sub(r"^(import .*|export default |export )", "", modules, flags=re.M)
+    (static / "site.js").write_text(f"(() => {{\n{script}}})();\n", encoding="utf-8")
+
+
+def write_downloads(site: Path) -> None:
+    """Offer each real notebook in place of the page's version, and the project for pip."""
+    for notebook in NOTEBOOKS:
+        shutil.copy(notebook, site / "_sources")
+        write_carrier(site / "_sources" / f"{notebook.name}.js", notebook.read_bytes())
+    loose = (ROOT / name for name in ("pyproject.toml", "README.md", "LICENSE"))
+    with ZipFile(site / "monte-carlo-companion.zip", "w", ZIP_DEFLATED) as archive:
+        for path in *loose, *files_in(ROOT / "mclib"), *files_in(COURSE):
+            archive.write(path, "monte-carlo-companion" / path.relative_to(ROOT))
+
+
+def mend_theme(static: Path) -> None:
+    # The theme's fonts draw the same icons as this script, at a tenth of its size.
+    (static / "scripts" / "fontawesome.js").write_text("")
+    for source_map in static.glob("**/*.map"):
+        source_map.unlink()
+    # Search takes its excerpts from the main element, where this theme also has its menus.
+    search = static / "searchtools.js"
+    script = search.read_text(encoding="utf-8").replace('[role="main"]', ".bd-article")
+    search.write_text(script, encoding="utf-8")
 
 
 def build(site: Path, repository: str, branch: str) -> None:
@@ -44,6 +69,10 @@ def build(site: Path, repository: str, branch: str) -> None:
         source = Path(scratch, "source")
         source.mkdir()
         write_assets(source / "_static")
+        if is_checkable := runtime.fetch(source / "_static" / "python"):
+            runtime.pack_judge(source / "_static" / "python" / "judge.zip")
+        else:
+            print("There is no npm, so the site is built without the checking of exercises.")
         for path in files_in(COURSE):  # for links and images that lead to them
             if path not in NOTEBOOKS:
                 (copy := source / path.relative_to(COURSE)).parent.mkdir(
@@ -52,25 +81,27 @@ def build(site: Path, repository: str, branch: str) -> None:
                 shutil.copyfile(path, copy)
         with ProcessPoolExecutor() as pool:
             try:
-                list(pool.map(partial(write_page, source=source), reversed(NOTEBOOKS)))
+                list(
+                    pool.map(
+                        partial(write_page, source=source, is_checkable=is_checkable), NOTEBOOKS
+                    )
+                )
             except PageError as error:
                 pool.shutdown(cancel_futures=True)
                 sys.exit(f"The site was not built. {error}")
         for name in "reference", "teaching":
             write_document(ROOT / "docs" / f"{name}.md", source)
-        shutil.copy(WEB / "conf.py", source)
+        for name in "conf.py", "install.md":
+            shutil.copy(WEB / name, source)
         options = ["-W", "-q", "-E", "-d", f"{scratch}/doctrees"]
         options += ["-D", f"repository={repository}", "-D", f"branch={branch}"]
         if build_main([*options, str(source), str(site)]):
             sys.exit("Sphinx could not build the site.")
 
-    for notebook in NOTEBOOKS:  # the download is the real notebook, not the page's version
-        shutil.copy(notebook, site / "_sources")
     shutil.copyfile(site / f"{START}.html", site / "index.html")
-    # The theme's fonts draw the same icons as this script, at a tenth of its size.
-    (site / "_static" / "scripts" / "fontawesome.js").write_text("")
-    for source_map in site.glob("_static/**/*.map"):
-        source_map.unlink()
+    (site / ".nojekyll").touch()  # or GitHub Pages hides the folders that begin with an underscore
+    write_downloads(site)
+    mend_theme(site / "_static")
 
 
 def main() -> None:

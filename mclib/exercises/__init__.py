@@ -7,22 +7,21 @@ from mclib.exercises.judge import Between, Exercise, Letters, Numbers
 
 __all__ = ["Between", "Feedback", "Function", "Letters", "Numbers", "add", "check"]
 
-EXERCISES = lesson32.EXERCISES | lesson33.EXERCISES | extras.EXERCISES
-
-_added: dict[str, Exercise] = {}
+_COURSE = lesson32.EXERCISES | lesson33.EXERCISES | extras.EXERCISES
+EXERCISES = dict(_COURSE)  # each is made when it is needed, since some take a while
 
 
 def add(name: str, exercise: Exercise) -> None:
     """Make an exercise of your own known to `check`."""
-    if (name := name.strip().lower()) in EXERCISES:
+    if (name := name.strip().lower()) in _COURSE:
         raise ValueError(f"{name!r} is one of the course's own exercises. Choose another name.")
-    _added[name] = exercise
+    EXERCISES[name] = lambda: exercise
 
 
 def check(name: str, answer: object = None) -> Feedback:
     """Say whether `answer` is right for the exercise called `name`, and if not, why not."""
     name = str(name).strip().lower()
-    if name not in EXERCISES | _added:
+    if name not in EXERCISES:
         return Feedback(
             "not marked",
             f"There is no exercise {name!r}. If the name is as the notebook gave it, the question "
@@ -31,7 +30,7 @@ def check(name: str, answer: object = None) -> Feedback:
         )
     if _is_blank(answer):
         return Feedback.untried()
-    return (_added[name] if name in _added else EXERCISES[name]()).judge(answer)
+    return EXERCISES[name]().judge(answer)
 
 
 def _is_blank(answer: object) -> bool:

@@ -21,7 +21,7 @@ from mclib.exercises.lesson33 import (
 )
 from mclib.markov import MarkovChain
 
-_OTHER_START = "this is for another start. The states begin at 0."
+_OTHER_START = "this is for another start. Check which state your entry belongs to."
 _FAIR = "this is for a fair game."
 
 

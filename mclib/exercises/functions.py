@@ -86,12 +86,12 @@ class Function:
         return Feedback("right", f"It passed on {len(self.cases)} inputs. {self.lesson}")
 
     @property
-    def _parameters(self) -> list[str]:
+    def parameters(self) -> list[str]:
         return list(inspect.signature(self.solution).parameters)
 
     def _fault(self, answer: Any) -> str:
         # This comes first, because chance would decide all that follows.
-        for case in self.cases if "rng" in self._parameters else ():
+        for case in self.cases if "rng" in self.parameters else ():
             first, again = (self._run(answer, case, 1, _REPEATS).results for _ in range(2))
             if [x.tobytes() for x in first] != [x.tobytes() for x in again]:
                 return _OTHER_GENERATOR
@@ -99,15 +99,15 @@ class Function:
         for i, (case, run) in enumerate(zip(self.cases, found, strict=True)):
             right = self._run(self.solution, case, 2, self.calls)
             if difference := self._difference(run, right, case):
-                cause = wrong_form(answer, self._parameters) or self._slip(found)
+                cause = wrong_form(answer, self.parameters) or self._slip(found)
                 if i and run.fault and not cause:
                     cause = "It passed on an earlier input. Does it assume that input's size?"
-                return f"{cause} {difference} The call was {self._name(case)}.".strip()
+                return f"{cause} {difference} The call was {self.call_in_words(case)}.".strip()
         return ""
 
     def _run(self, function: Any, case: Case, seed: int, calls: int) -> _Run:
         rng, results = np.random.default_rng(seed), []
-        is_random, unused = "rng" in self._parameters, rng.bit_generator.state
+        is_random, unused = "rng" in self.parameters, rng.bit_generator.state
         right = self.solution(*deepcopy(case), *([np.random.default_rng(0)] if is_random else []))
         labels = list(right) if isinstance(right, Mapping) else self.labels[: np.size(right)]
         right = np.asarray(by_label(right, labels))
@@ -178,15 +178,15 @@ class Function:
             sizes = (np.array([x.size for x in r.results], dtype=float) for r in (run, other))
             return not (_compare(*sizes) or self._measured_difference(run, other, case, {}))
 
-        if "rng" in self._parameters and not any(run.fault or run.has_drawn for run in found):
+        if "rng" in self.parameters and not any(run.fault or run.has_drawn for run in found):
             return "It never draws from the rng that is passed."
         pairs = list(zip(self.cases, found, strict=True))
         return diagnosis(
             [why for wrong, why in self.mistakes if all(behaves_like(wrong, *p) for p in pairs)]
         )
 
-    def _name(self, case: Case) -> str:
-        arguments = (f"{name}={_shown(v)}" for name, v in zip(self._parameters, case, strict=False))
+    def call_in_words(self, case: Case) -> str:
+        arguments = (f"{name}={_shown(v)}" for name, v in zip(self.parameters, case, strict=False))
         return f"{self.solution.__name__.strip('_')}({', '.join(arguments)})"
 
 

@@ -168,7 +168,6 @@ def _any_expectation() -> Function:
             (lambda h, a, b, m, rng: h(b + rng.gamma(a, 1, m)).mean(), _SHIFT),
             (lambda h, a, b, m, rng: h(1 / b + rng.gamma(a, 1, m)).mean(), _SHIFT),
             (lambda h, a, b, m, rng: rng.gamma(m, a, 1 / b), "m is first, as in R. Write size=m."),
-            (lambda h, a, b, m, rng: h(rng.gamma(a, 1 / b, m)), "it leaves out the average."),
             (lambda h, a, b, m, rng: rng.gamma(m, a, b), "m is first, as in R. Write size=m."),
             (lambda h, a, b, m, rng: expectation(h, b, 1 / a, m, rng), SWAPPED),
             (

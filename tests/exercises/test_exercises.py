@@ -13,10 +13,11 @@ from scipy import stats
 
 import mclib
 from mclib import check, exercises
-from mclib.exercises import EXERCISES, Function, Letters, Numbers
+from mclib.exercises import Function, Letters, Numbers
 from tests.course import NOTEBOOKS, solutions
 from tests.exercises.slips import SLIPS
 
+EXERCISES = dict(exercises.EXERCISES)  # the course's, whatever a notebook adds later
 SOLUTIONS = {
     name: code
     for notebook in NOTEBOOKS
@@ -59,16 +60,15 @@ def test_each_exercise_is_in_a_notebook_and_each_lesson_has_a_function_to_write(
 @pytest.mark.parametrize("name", SIMULATED)
 def test_a_right_simulation_passes_with_any_seed_and_the_margin_is_its_own_error(name):
     exercise = EXERCISES[name]()
-    answers = np.array([solve(name, seed) for seed in range(40 if name == "33d.4b" else 200)])
+    answers = np.array([solve(name, seed) for seed in range(200)])
     assert all(exercise.judge(answer) for answer in answers)
     assert all(exercise.judge(answers.mean() + z * answers.std()) for z in (-3.1, 3.1))
-    if name != "33d.4b":  # which also allows for the less precise batch means
-        assert not any(exercise.judge(answers.mean() + z * answers.std()) for z in (-5, 5))
+    assert not any(exercise.judge(answers.mean() + z * answers.std()) for z in (-5, 5))
 
 
-def test_batch_means_give_an_honest_error():
-    batches = ("mclib.mean(run).se", "run.reshape(400, -1).mean(axis=1).std(ddof=1) / 20")
-    assert all(check("33d.4b", solve("33d.4b", seed, batches)) for seed in range(20))
+def test_the_effective_sample_size_gives_an_honest_error():
+    by_mclib = ("batch_means.std(ddof=1) / np.sqrt(400)", "mclib.mean(run).se")
+    assert all(check("33d.4b", solve("33d.4b", seed, by_mclib)) for seed in range(20))
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -154,7 +154,7 @@ def test_an_unknown_name_is_told_how_to_get_a_newer_notebook(name):
 
 
 def test_an_instructors_exercise_gets_the_same_feedback(monkeypatch):
-    monkeypatch.setattr(exercises, "_added", {})
+    monkeypatch.setattr(exercises, "EXERCISES", dict(exercises.EXERCISES))
     exercises.add("Quiz.1", Numbers(0.3, "Good.", kind="probability", draws=1_000))
     exercises.add("quiz.2", Function(lambda x: 2 * x, [(1,), (5,)], "Good."))
     assert check("quiz.1", 0.31)

@@ -1,19 +1,15 @@
-"""The web edition in the browser. Build it first, and name its folder in MCLIB_SITE."""
+"""The web edition in the browser."""
 
 import base64
 import gzip
 import json
-import os
 import random
 import re
-import threading
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+import zipfile
 from itertools import product
-from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
@@ -22,14 +18,11 @@ from playwright.sync_api import expect
 from mclib import explore
 from tests.course import NOTEBOOKS
 from tests.marks import sent
+from tests.site.pages import DESKTOP, LESSONS, PHONE, SITE, needs_site, visit
 
-pytestmark = pytest.mark.skipif("MCLIB_SITE" not in os.environ, reason="MCLIB_SITE is not set")
+pytestmark = needs_site
 
-SITE = Path(os.environ.get("MCLIB_SITE", "")).resolve()
-LESSONS = [path.stem for path in NOTEBOOKS]
-PAGES = [*LESSONS, "reference", "teaching"]
-DESKTOP = {"viewport": {"width": 1280, "height": 900}}
-PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+PAGES = [*LESSONS, "install", "reference", "teaching"]
 PICTURE = "svg[role=img]"
 # Moves a slider to its far end, and reports what is on show at the next paint.
 MOVE = """async input => {
@@ -64,37 +57,12 @@ BROKEN_NUMBERS = """() => {
   }
   return broken;
 }"""
+UNTRUE = (
+    r"Shift\+Enter|Run All|run the cell|cell above|▶|■|left below|type over|README|\$|\\[a-z]{3}"
+)
+SCROLLING = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.innerText)"
 CUT_OFF = """pres => pres.filter(pre => pre.getBoundingClientRect().right > innerWidth ||
   (pre.scrollWidth > pre.clientWidth && getComputedStyle(pre).overflowX !== "auto")).length"""
-
-
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def hosted():
-    """The site's address on a plain static host, under a sub-path."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE.parent)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{SITE.name}"
-        server.shutdown()
-
-
-@contextmanager
-def visit(browser, name, root=None, **device):
-    """Open a page with every request outside the site refused. Nothing may fail."""
-    root, faults = root or SITE.as_uri(), []
-    with browser.new_page(**device or DESKTOP) as page:
-        page.route(lambda url: not url.startswith(root), lambda route: route.abort())
-        if device.get("java_script_enabled", True):  # otherwise every script "fails"
-            page.on("requestfailed", lambda request: faults.append(request.url))
-        page.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))
-        page.on("pageerror", lambda error: faults.append(error.message))
-        page.goto(f"{root}/{name}.html")
-        yield page
-        assert faults == []
 
 
 def live(page):
@@ -112,14 +80,14 @@ def stored_explorers(name):
 
 
 def published(name):
-    """Yield each explorer's fields, and its frames by key."""
+    """Yield each explorer's fields, and its frames by their texts."""
     page = BeautifulSoup((SITE / f"{name}.html").read_text(encoding="utf-8"), "html.parser")
     for explorer in page.select(".explorer"):
         settings = json.loads(explorer["data-explorer"])
         data = (SITE / settings["frames"]).read_text().split('"')[1]
         packet = json.loads(gzip.decompress(base64.b64decode(data)))
         frames = {
-            tuple(frame["key"]): (
+            tuple(frame["texts"]): (
                 "".join(packet["layers"][i] for i in frame["layers"]),
                 frame["alt"],
             )
@@ -154,11 +122,13 @@ def test_every_combination_has_its_frame(name):
 def test_frames_equal_the_notebooks_and_hold_the_settings_that_the_text_names():
     makers = explore.ar1, explore.burn_in, explore.coverage
     named = ["0.60", "-1.00", "1.00"], ["0.90", "0.99"], ["0.00", "0.90"]
-    for make, phis, (fields, frames) in zip(makers, named, published(LESSONS[7]), strict=True):
+    for make, phis, (fields, frames) in zip(
+        makers, named, published("33d_continuous_chains"), strict=True
+    ):
         assert set(phis) <= {stop for f in fields if f["name"] == "phi" for stop in f["stops"]}
-        for key in random.Random(1).sample(sorted(frames), 5):
-            frame = sent(make(*(float(text.replace(",", "")) for text in key)))
-            assert frames[key] == (frame.svg, frame.alt)
+        for texts in random.Random(1).sample(sorted(frames), 5):
+            frame = sent(make(*(float(text.replace(",", "")) for text in texts)))
+            assert frames[texts] == (frame.svg, frame.alt)
 
 
 def test_play_the_keyboard_and_a_finger(browser):
@@ -182,9 +152,9 @@ def test_a_page_fits_a_phone_and_says_nothing_untrue(browser, name):
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert page.locator("article pre").evaluate_all(CUT_OFF) == 0
         assert page.evaluate(BROKEN_NUMBERS) == []
+        assert page.locator(".formula").evaluate_all(SCROLLING) == []
         if name in LESSONS:
-            untrue = r"Shift\+Enter|Run All|run the cell|cell above|three dots|\$|\\[a-z]{3}"
-            assert re.findall(untrue, page.locator("article").inner_text()) == []
+            assert re.findall(UNTRUE, page.locator("article").inner_text()) == []
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -217,7 +187,7 @@ def test_the_first_view_is_light(browser, hosted, name):
 
 
 def test_the_site_is_small_and_its_downloads_are_the_notebooks():
-    assert sum(path.stat().st_size for path in SITE.rglob("*")) <= 60e6
+    assert sum(path.stat().st_size for path in SITE.rglob("*")) <= 100e6
     for path in NOTEBOOKS:
         assert (SITE / "_sources" / path.name).read_bytes() == path.read_bytes()
 
@@ -233,7 +203,7 @@ def test_contents_next_search_and_folded_solutions(browser):
         page.locator("a.right-next").click()
         expect(page.locator("h1").last).to_contain_text("32a")
         expect(page.locator("details pre").first).to_be_hidden()
-        expect(page.get_by_text("Checking your answer needs")).to_have_count(7)
+        expect(page.get_by_text("Checking needs this folder to be served")).to_have_count(7)
         assert page.locator("math").count() > 20
         assert page.locator("a[href*=mybinder]").count() == 0
         page.locator("article").get_by_role("link", name="next notebook").click()
@@ -244,3 +214,105 @@ def test_search_finds_a_lesson(browser, hosted):
     with visit(browser, "search", hosted) as page:
         page.goto(f"{hosted}/search.html?q=autoregressive")
         expect(page.locator("#search-results")).to_contain_text("Continuous chains")
+        page.goto(f"{hosted}/search.html?q=continuous")
+        expect(page.locator("#search-results .context").first).to_be_visible()
+        assert not re.search(r"\.pdf|System Settings", page.locator("#search-results").inner_text())
+        box = page.locator(".bd-search-container input")
+        icon = page.locator(".bd-search-container i").bounding_box()
+        padding = box.evaluate("e => parseFloat(getComputedStyle(e).paddingLeft)")
+        assert icon["x"] + icon["width"] < box.bounding_box()["x"] + padding
+
+
+def test_an_address_opens_an_explorer_at_its_settings(browser):
+    with visit(browser, "33c_stationary_distribution") as page:
+        settling = next(live(page))
+        settling.get_by_role("slider", name="ring size").press("ArrowRight")
+        expect(page).to_have_url(re.compile("size=6"))
+        address = settling.get_by_role("link", name="Link").get_attribute("href")
+        for arrive in (
+            page.reload,
+            lambda: [page.goto("about:blank"), page.go_back()],
+            lambda: page.goto(address),
+        ):
+            arrive()
+            expect(next(live(page)).locator(PICTURE)).to_contain_text("has period 2")
+
+
+def test_the_stops_show_what_the_text_says():
+    def stops(page, i):
+        return {field["name"]: field["stops"] for field in list(published(page))[i][0]}
+
+    settling = stops("33c_stationary_distribution", 0)
+    assert [int(h) % 2 for h in settling["h"]] == [i % 2 for i in range(len(settling["h"]))]
+    assert settling["start"] == [str(state) for state in range(1, 11)]
+    integration = stops("32a_monte_carlo_integration", 1)
+    assert len(set(np.diff([float(x) for x in integration["threshold"][:-1]]))) == 1
+    assert {"0.50", "0.99"} <= set(integration["level"])
+    assert len(integration["seed"]) >= 6
+
+
+def test_rain_that_never_ends_can_be_tried(browser):
+    with visit(browser, "extra_your_own_chain") as page:
+        editor = next(live(page))
+        editor.get_by_role("combobox").select_option(label="rainy never ends")
+        expect(editor.locator("tr").last.locator("td")).to_have_text(["0", "0", "1"])
+        expect(editor.locator(PICTURE)).to_have_attribute(
+            "aria-label", re.compile("exact: 0, 0, 1")
+        )
+
+
+def test_frames_that_fail_to_load_can_be_tried_again(browser, hosted):
+    with browser.new_page(**DESKTOP) as page:
+        page.route("**/frames/*", lambda route: route.abort(), times=1)
+        page.goto(f"{hosted}/33b_transition_matrix.html")
+        (explorer := page.locator(".explorer")).scroll_into_view_if_needed()
+        expect(explorer.get_by_role("alert")).to_contain_text("did not load")
+        assert explorer.locator("form").evaluate("form => form.inert")
+        explorer.get_by_role("button", name="Try again").click()
+        next(live(page)).get_by_role("slider", name="h").press("ArrowRight")
+        expect(explorer.locator(PICTURE)).to_contain_text("Q to the power 3.")
+
+
+@pytest.mark.parametrize("is_hosted", [False, True])
+def test_a_download_is_a_saved_notebook(browser, hosted, is_hosted):
+    with visit(browser, LESSONS[1], hosted if is_hosted else None) as page:
+        page.get_by_role("button", name="Download this page").hover()
+        with page.expect_download() as download:
+            page.locator(".btn-download-source-button").dispatch_event("click")
+        assert download.value.suggested_filename == NOTEBOOKS[1].name
+        assert download.value.path().read_bytes() == NOTEBOOKS[1].read_bytes()
+
+
+def test_the_install_page_offers_the_whole_project():
+    assert "somebody else" in (SITE / "install.html").read_text(encoding="utf-8")
+    names = zipfile.ZipFile(SITE / "monte-carlo-companion.zip").namelist()
+    assert {"pyproject.toml", "viewer.js", NOTEBOOKS[0].name} <= {n.split("/")[-1] for n in names}
+    assert (SITE / ".nojekyll").exists()
+
+
+def test_on_a_phone_the_sliders_stay_in_view_and_a_scroll_moves_none(browser):
+    with visit(browser, "extra_towards_mcmc", **PHONE) as page:
+        *_, convergence = live(page)
+        convergence.locator(PICTURE).last.evaluate(
+            "e => e.scrollIntoView({block: 'end', behavior: 'instant'})"
+        )
+        gap = convergence.get_by_role("slider", name="gap")
+        box, before = gap.bounding_box(), (gap.input_value(), page.evaluate("scrollY"))
+        assert 40 < box["y"] < 400
+        finger = page.context.new_cdp_session(page)
+        for kind, rise in [("Start", 0), *(("Move", y) for y in range(10, 100, 10)), ("End", None)]:
+            points = [] if rise is None else [{"x": box["x"] + 20, "y": box["y"] + 22 + rise}]
+            finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        page.wait_for_function(f"scrollY < {before[1]}")
+        assert gap.input_value() == before[0]
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_code_fits_a_desktop_and_prints_in_dark_ink(browser, name):
+    with visit(browser, name, **DESKTOP, color_scheme="dark") as page:
+        assert page.locator("article pre").evaluate_all(SCROLLING) == []
+        page.emulate_media(media="print")
+        page.set_viewport_size({"width": 700, "height": 900})
+        assert page.locator("article pre").evaluate_all(SCROLLING) == []
+        inks = "all => [...new Set(all.map(e => getComputedStyle(e).color))]"
+        assert page.locator("article :is(p, pre span)").evaluate_all(inks) == ["rgb(0, 0, 0)"]

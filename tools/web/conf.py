@@ -7,7 +7,7 @@ project = html_title = "Monte Carlo Companion"
 author = ""
 root_doc = "00_start_here"
 extensions = ["myst_nb", "tools.web.formulas"]
-include_patterns = ["*.ipynb", "reference.md", "teaching.md"]
+include_patterns = ["*.ipynb", "install.md", "reference.md", "teaching.md"]
 suppress_warnings = ["myst.header"]  # a notebook may skip a level of heading
 
 nb_execution_mode = "off"
@@ -19,7 +19,7 @@ html_theme = "sphinx_book_theme"
 html_math_renderer = "mathml"
 html_static_path = ["_static"]
 html_css_files = ["viewer.css", "site.css"]
-html_js_files = [("explorers.js", {"defer": "defer"})]
+html_js_files = [("site.js", {"defer": "defer"})]
 html_sourcelink_suffix = ""
 html_use_index = html_show_copyright = False
 html_theme_options = {

@@ -3,7 +3,9 @@
 import html
 import re
 import string
+from collections.abc import Sequence
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,18 @@ _IN_MATHML = {
     "<mi>&#x0007E;</mi>": "<mo>∼</mo>",
     "<mo>&#x0002F;</mo>": "<mi>/</mi>",
     "(?<=<mo>&#x0003D;</mo>)<mo>&#x02212;</mo>": "<mi>−</mi>",  # the sign of a negative number
+    # Browsers draw this accent as a speck, so site.css draws the bar.
+    "<mover>(<mi>[^<]*</mi>)<mo[^>]*>&#x000AF;</mo></mover>": r'<mrow class="bar">\1</mrow>',
 }
+
+
+# MathML never breaks a line, so a displayed formula is cut before these, the first by choice.
+_BREAKS = (
+    r"\\q?quad",
+    r"=|\\approx|\\propto|\\sim",
+    r"\+|\\times|\\cdots",
+    r"(\\;|\\cdot)(?= *[pP]\()",
+)
 
 
 def mathml(tex: str, display: str = "inline") -> str:
@@ -51,10 +64,25 @@ def _inline(writer: Any, node: nodes.math) -> None:
     raise nodes.SkipNode
 
 
+def breakable(tex: str, breaks: Sequence[str] = _BREAKS) -> str:
+    """Return nested groups of formulas, which a narrow screen can wrap between."""
+    if not breaks or "\\begin" in tex or "\\\\" in tex:
+        return mathml("{}" + tex, display="block")
+    cuts = [
+        found.start() for found in re.finditer(breaks[0], tex) if _is_whole(tex[: found.start()])
+    ]
+    parts = [tex[start:end] for start, end in pairwise([0, *cuts, len(tex)]) if start < end]
+    return "".join(f"<span>{breakable(part, breaks[1:])}</span>" for part in parts)
+
+
+def _is_whole(tex: str) -> bool:
+    """Say whether every bracket has been closed."""
+    return sum(map(tex.count, "({[")) == sum(map(tex.count, ")}]"))
+
+
 def _displayed(writer: Any, node: nodes.math_block) -> None:
-    formula = mathml(node.astext(), display="block")
-    # A wide one scrolls, so the keyboard must be able to reach it.
-    writer.body.append(f'<div class="formula" tabindex="0">{formula}</div>')
+    # One that is still too wide scrolls, so the keyboard must be able to reach it.
+    writer.body.append(f'<div class="formula" tabindex="0">{breakable(node.astext())}</div>')
     raise nodes.SkipNode
 
 
