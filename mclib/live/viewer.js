@@ -190,17 +190,17 @@ export function playWith(button, step, rewind) {
  */
 function kernelLink(model, signal) {
   const changes = new EventTarget();
-  const link = { texts: model.get("held").texts, refusal: "", changes };
+  const announce = (kind) => changes.dispatchEvent(new Event(kind));
+  const link = { texts: model.get("held").texts, changes, announce, isGone: () => false };
   const requests = new Map();
   let entry = null; // the ticket of the set that awaits an answer: "" until it is sent
   let timer;
   let quietSince = 0;
-  const announce = (kind) => changes.dispatchEvent(new Event(kind));
 
   function send(message = {}) {
     const ticket = Math.random().toString(36);
     if (entry === "") [entry, message.entered] = [ticket, link.texts];
-    if (!message.entered && !message.wanted) return;
+    if (link.isGone() || !(message.entered || message.wanted)) return;
     quietSince = performance.now();
     model.send({ ...message, ticket, sent: Date.now() });
     return ticket;
@@ -241,7 +241,7 @@ function kernelLink(model, signal) {
     link.offline = connectionStatus !== "connected";
     if (link.offline !== wasOffline) announce("change");
     const isLate = status === "idle" && performance.now() - quietSince > PATIENCE;
-    if (link.offline || !(wasOffline || isLate)) return;
+    if (link.offline || link.isGone() || !(wasOffline || isLate)) return;
     if (entry) entry = "";
     send();
     for (const resolve of requests.values()) resolve({ frames: [] });
@@ -336,11 +336,11 @@ async function show(link, { model, el, signal }) {
   const settings = model.get("settings");
   const itself = await manager.get_model(settings.id);
   // ipywidgets notices a restart, but not a kernel that crashed or was shut down.
-  const isGone = () =>
+  link.isGone = () =>
     !itself.comm_live || manager.kernel === null || manager.kernel?.hasComm(settings.id) === false;
   const notice = () =>
-    isGone() ? settings.asleep : link.offline ? settings.offline : link.refusal;
-  const announce = (kind) => link.changes.dispatchEvent(new Event(kind));
+    link.isGone() ? settings.asleep : link.offline ? settings.offline : link.refusal;
+  const { announce } = link;
 
   const fields = settings.fields.map((field, i) => ({
     ...field,
@@ -368,8 +368,7 @@ async function show(link, { model, el, signal }) {
       return stop in field.stops;
     },
   }));
-  const ask = (...request) => (isGone() ? new Promise(() => {}) : link.ask(...request));
-  const view = viewer(el, [0, 0, ...settings.size], fields, ask, settings.ahead, notice);
+  const view = viewer(el, [0, 0, ...settings.size], fields, link.ask, settings.ahead, notice);
   const receive = () => view.receive(model.get("latest"));
   model.on("change:latest", receive);
   receive();

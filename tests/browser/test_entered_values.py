@@ -191,3 +191,13 @@ def test_random_entries_in_bad_conditions(lab, seed):
         NETWORK.delay = 0
         lab.ask(f"[e.save('a.png'), {fresh}.save('b.png')]")
         assert (lab.folder / "a.png").read_bytes() == (lab.folder / "b.png").read_bytes()
+
+
+def test_the_stop_button_ends_a_check_of_an_endless_loop(lab):
+    endless = "def corridor(n, p, rng):\n    while n > 0: pass\nprint('started', flush=True)\n"
+    with lab.run(["import mclib; mclib.check", ""]) as page:
+        lab.start_last_cell(f"{endless}mclib.check('33a.4', corridor)")
+        expect(page.locator(".jp-OutputArea").last).to_contain_text("started")
+        page.wait_for_timeout(1000)
+        lab.interrupt()
+        expect(page.locator(".jp-OutputArea").last).to_contain_text("line `while n > 0: pass`")

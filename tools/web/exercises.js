@@ -107,12 +107,9 @@ function enliven(exercise) {
   again.onclick = () => (undone ? keep(undone) : keep({ code: box.defaultValue }, work));
   box.oninput = () => keep({ ...work, code: box.value });
   box.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+    if (event.key !== "Enter" || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
-    if (event.shiftKey || event.ctrlKey || event.metaKey) return check.click();
-    const line = box.value.slice(0, box.selectionStart).split("\n").at(-1);
-    const indent = line.match(/^ */)[0] + (line.trimEnd().endsWith(":") ? "    " : "");
-    document.execCommand("insertText", false, `\n${indent}`); // the one way that keeps Undo working
+    check.click();
   };
   addEventListener("storage", ({ key }) => key === STORE + name && recall()); // another tab's work
 
