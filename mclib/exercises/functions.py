@@ -11,13 +11,12 @@ from numpy.typing import ArrayLike
 
 from mclib._inputs.numbers import brief
 from mclib._typing import Floats
+from mclib.exercises.comparing import compare, varies
 from mclib.exercises.feedback import Feedback
-from mclib.exercises.judge import diagnosis, rounding, written
+from mclib.exercises.judge import diagnosis, written
 from mclib.exercises.reading import by_label, shape_in_words
 from mclib.exercises.running import brief_printing, own_line, wrong_form
 
-_ALLOWED_ERRORS = 4.5  # wider than for one number, since a function faces dozens of comparisons
-_ALLOWED_SPREAD = 2  # times the right function's, from call to call
 _REPEATS = 20  # calls that must come out the same from the same seed
 
 _OTHER_GENERATOR = (
@@ -142,9 +141,9 @@ class Function:
             results, expected = np.array(found.results), np.array(right.results)
             if impossible := self.rule(results, *case):
                 return impossible
-            if _varies(expected) and not _varies(results):
+            if varies(expected) and not varies(results):
                 return "The result is the same on every call, but should be random."
-            if len(expected) > 1 and not _varies(expected):  # chance plays no part in this case
+            if len(expected) > 1 and not varies(expected):  # chance plays no part in this case
                 odd = [x for x in results if not np.allclose(x, expected[0], rtol=0.005)]
                 if odd and self._measured_difference(found, right, case, {}):
                     return (
@@ -164,7 +163,7 @@ class Function:
                 )
             except (IndexError, ValueError):
                 return f"The {name} cannot be found from {shape_in_words(found.results[0])}."
-            if fault := _compare(given, expected, exact.get(name)):
+            if fault := compare(given, expected, exact.get(name)):
                 return f"The {name} {fault}"
         return ""
 
@@ -176,7 +175,7 @@ class Function:
             if run.fault or other.fault:
                 return run.fault.rpartition(" with ")[2] == other.fault.rpartition(" with ")[2]
             sizes = (np.array([x.size for x in r.results], dtype=float) for r in (run, other))
-            return not (_compare(*sizes) or self._measured_difference(run, other, case, {}))
+            return not (compare(*sizes) or self._measured_difference(run, other, case, {}))
 
         if "rng" in self.parameters and not any(run.fault or run.has_drawn for run in found):
             return "It never draws from the rng that is passed."
@@ -195,42 +194,3 @@ def _shown(argument: Any) -> str:
         values = np.asarray(argument)
         return written(values) if values.size <= 9 else f"<{shape_in_words(values)}>"
     return getattr(argument, "__name__", None) or brief(argument)
-
-
-def _compare(given: Floats, expected: Floats, exact: Any = None) -> str:
-    """Compare one measure's values, a row for each call, in size, mean and spread."""
-    mean, spread = given.mean(axis=0), expected.std(axis=0)
-    target = expected.mean(axis=0) if exact is None else np.asarray(exact, dtype=float)
-    if given.shape != expected.shape:
-        return f"is {shape_in_words(mean)}, but should be {shape_in_words(target)}."
-    margin = _ALLOWED_ERRORS * spread * np.sqrt(2 / len(given)) + 1e-9 * np.abs(target)
-    if len(given) == 1 and np.isfinite([mean, target]).all():
-        margin = margin + np.where(target % 1, rounding(mean, target, least=3), 0)
-    if (
-        is_off := ~(
-            np.isclose(mean, target, rtol=0, equal_nan=True) | (abs(mean - target) <= margin)
-        )
-    ).any():
-        first, part = tuple(np.argwhere(is_off)[0]), ""
-        if mean.size > 6:
-            mean, target, part = mean[first], target[first], f"at index {list(map(int, first))} "
-        over = f" on average over {len(given):,} calls" if _varies(given) else ""
-        if exact is None and _varies(expected):  # then the target too is only an estimate
-            side = (
-                "high"
-                if np.all(mean > target)
-                else "low"
-                if np.all(mean < target)
-                else "far from what it should be"
-            )
-            return f"{part}is {written(mean)}{over}, which is too {side}."
-        return f"{part}is {written(mean)}{over}, but should be {written(target)}."
-    is_random = spread > 1e-9 * np.abs(expected).max(initial=0)
-    ratio = given.std(axis=0)[is_random] / spread[is_random]
-    if (ratio > _ALLOWED_SPREAD).any():
-        return "varies too much from call to call."
-    return "varies too little from call to call." if (ratio < 1 / _ALLOWED_SPREAD).any() else ""
-
-
-def _varies(values: Floats) -> bool:
-    return bool((np.ptp(values, axis=0) > 0).any())

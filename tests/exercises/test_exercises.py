@@ -297,3 +297,8 @@ def test_one_rate_for_all_the_counts_is_named_whatever_number_it_gives():
     refusals = [reply.message for reply in replies if not reply]  # luck can give the right number
     assert len(refusals) > 15
     assert all("one rate was drawn for all the counts" in message for message in refusals)
+
+
+def test_rounding_never_excuses_a_wrong_count_or_a_wrong_tiny_chance():
+    assert not Function(lambda n: n + 1, [(1000,)], "").judge(lambda n: n)
+    assert not Function(lambda n: 0.5**n, [(30,)], "").judge(lambda n: 0.5 ** (n + 1))
