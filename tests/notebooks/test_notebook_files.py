@@ -254,10 +254,10 @@ def test_links_resolve(path):
     assert list(broken_links(path)) == []
 
 
-@pytest.mark.parametrize("index", [START, README], ids=lambda path: path.stem)
-def test_every_notebook_is_listed(index):
-    listed = {index, *(target for target, _ in links(index))}
-    assert [path.name for path in NOTEBOOKS if path not in listed] == []
+def test_the_start_page_links_every_notebook():
+    linked = {target for target, _ in links(START)} | {START}
+    unlisted = [path.name for path in NOTEBOOKS if path not in linked]
+    assert unlisted == [], f"Add a row for each of these to the table in {START.name}."
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,9 @@ def clone(tmp_path_factory):
 
 
 def test_the_tests_pass(clone):
-    shown = python(clone, "-m", "pytest", "-n0", "notebooks", "tests/notebooks", "-k", "dice")
+    shown = python(
+        clone, "-m", "pytest", "-n0", "notebooks", "tests/notebooks", "-k", "dice or start_page"
+    )
     assert "passed" in shown
 
 
