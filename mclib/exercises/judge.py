@@ -150,7 +150,7 @@ class Numbers:
 
     def _miss(self, given: Floats, exact: Floats) -> str:
         if not np.isfinite(given).all():
-            return "this holds NaN or infinity. Print your values, to see where it first appears."
+            return "That holds NaN or infinity. Print your values, to see where it first appears."
         if given.shape != exact.shape:
             return self._wrong_shape(given, exact)
         if given.ndim:

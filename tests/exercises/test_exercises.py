@@ -302,3 +302,7 @@ def test_one_rate_for_all_the_counts_is_named_whatever_number_it_gives():
 def test_rounding_never_excuses_a_wrong_count_or_a_wrong_tiny_chance():
     assert not Function(lambda n: n + 1, [(1000,)], "").judge(lambda n: n)
     assert not Function(lambda n: 0.5**n, [(30,)], "").judge(lambda n: 0.5 ** (n + 1))
+
+
+def test_an_answer_that_is_not_finite_is_called_that():
+    assert check("33d.1", np.nan).message.startswith("That holds NaN or infinity.")
