@@ -56,4 +56,4 @@ def enter(explorer, *texts):
     """Send the kernel what the browser would, and return what it then says that it holds."""
     viewer = explorer.widget.children[1]
     viewer._handle_custom_msg({"ticket": "t", "sent": 0, "entered": texts}, [])
-    return viewer.held
+    return viewer.taken

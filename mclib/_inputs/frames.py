@@ -37,8 +37,14 @@ def labelled(frame: Any, states: States | None) -> Any:
     return _without_totals(frame, states or ())
 
 
+def _as_floats(frame: Any) -> Any:
+    """NaN for what is no number. Only a table that holds text needs reading cell by cell."""
+    cells = frame.to_numpy()
+    return cells.astype(float) if cells.dtype.kind in "biuf" else frame.map(as_float).to_numpy()
+
+
 def _with_row_names(frame: Any) -> Any:
-    headings, cells = list(map(canonical, frame.columns)), frame.map(as_float).to_numpy()
+    headings, cells = list(map(canonical, frame.columns)), _as_floats(frame)
     is_square = len(frame) == len(headings) and not np.isnan(cells[:, 0]).all()
     readings = ["If they are in the order of the columns: Q.index = Q.columns"] if is_square else []
     if isinstance(headings[0], str) and len({*map(canonical, frame.iloc[:, 0])} & {*headings}) > 1:
@@ -82,7 +88,7 @@ def _without_totals(frame: Any, states: States) -> Any:
     )
     if not (row.any() or column.any()):
         return frame
-    cells = frame.fillna(0).map(as_float).to_numpy()
+    cells = _as_floats(frame.fillna(0))
     inner, last = cells[~row][:, ~column], cells[row][:, ~column]
     if not inner.size or (column.any() and np.allclose(cells.sum(axis=1), 1)):
         return frame

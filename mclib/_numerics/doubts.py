@@ -5,7 +5,7 @@ The limits were chosen by simulation, so that few runs miss the true value witho
 
 import numpy as np
 
-from mclib._numerics.moments import Series, spread
+from mclib._numerics.moments import Series, variance_of
 from mclib._typing import Mask
 
 RHAT_LIMIT = 1.01
@@ -56,7 +56,7 @@ def slow_drift(series: Series, ess: float, independent: bool) -> str:
     if independent or (m := series.size) < 100:
         return ""
     few, many = (series.ravel()[: m - m % k].reshape(k, -1).mean(axis=1) for k in (20, 50))
-    allowed = spread(series) / ess
+    allowed = variance_of(series) / ess
     many -= many.mean()
     are_close = few.var(ddof=1) / 20 <= 2 * allowed and many.var(ddof=1) / 50 <= 1.65 * allowed
     if are_close and many[1:] @ many[:-1] <= 0.4 * (many @ many):

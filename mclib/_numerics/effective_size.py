@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mclib._numerics.moments import Series, is_constant, spread, standardised
+from mclib._numerics.moments import Series, is_constant, standardised, variance_of
 
 _LONGEST = 100_000  # ArviZ needs about 100 bytes a value, so it gets no more values than this
 
@@ -39,7 +39,7 @@ def effective_size(series: Series, independent: bool) -> float:
     standard = standardised(batches)
     ess = float(array_stats.ess(standard, method="mean"))  # type: ignore[no-untyped-call]
     if length > 1:
-        ess *= spread(series) / float(batches.var())
+        ess *= variance_of(series) / float(batches.var())
     return LowerBound(most) if ess > most or math.isclose(ess, most) else ess
 
 

@@ -14,8 +14,8 @@ def is_constant(series: Series) -> bool:
     return bool(series.flat[0] == series.flat[-1] and series.min() == series.max())
 
 
-def spread(series: Series) -> float:
-    """The variance. That of events needs no copy of them as floats."""
+def variance_of(series: Series) -> float:
+    """That of events needs no copy of them as floats."""
     share = series.mean()
     return float(share * (1 - share) if series.dtype == bool else series.var())
 

@@ -33,7 +33,7 @@ from mclib.live.grid import Grid, read_entries
 from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
 from mclib.plot import style
-from mclib.plot.bins import peak, round_up, window
+from mclib.plot.bins import peak, round_limits, window
 from mclib.plot.pen import Pen
 from mclib.plot.scales import Limits, headroom
 from mclib.plot.states import checked_chain
@@ -165,9 +165,7 @@ def _run_beside(
 
 
 def _run_beside_shape(panels: Panels, x: Floats, log_density: densities.LogDensity) -> None:
-    low, high = densities.reach(log_density, x)
-    step = round_up((high - low) / 8)  # round limits seldom change from one move to the next
-    limits = step * math.floor(low / step), step * math.ceil(high / step)
+    limits = round_limits(*densities.reach(log_density, x), steps=8)
     edges, density = densities.shape(log_density, x, limits)
     middles = (edges[1:] + edges[:-1]) / 2
     areas, bars = np.histogram(middles, 45, limits, weights=density * np.diff(edges))

@@ -29,7 +29,7 @@ from mclib.explore.parts import (
 from mclib.live import Explorer, Panels, controls
 from mclib.live.layout import NO_MARGINS
 from mclib.markov import MarkovChain
-from mclib.plot.bins import round_up
+from mclib.plot.bins import round_limits
 from mclib.plot.scales import headroom
 from mclib.plot.states import checked_chain
 from mclib.plot.table import table
@@ -207,8 +207,7 @@ def ar1(phi: float = -0.6, n: float = 1_500, seed: float = 38) -> Explorer:
             reach = max(6, headroom(max(0.85 * np.abs(x).max(), 2.7 * sd)))
             limits = -reach, reach
         else:  # there is no centre, so the axis goes where the walk goes
-            step = round_up(np.ptp(x) / 6)
-            limits = step * np.floor(x.min() / step), step * np.ceil(x.max() / step)
+            limits = round_limits(x.min(), x.max(), steps=6)
         plot.trace(x, limits=limits, ax=panels["trace"])
         plot.histogram(
             x,

@@ -102,7 +102,7 @@ class Explorer:
             self.controls[name].value = value
         self._stage.values = None  # `draw` may have been edited
         with self._viewer.hold_sync():
-            self._publish(self._viewer.held.get("ticket"))
+            self._publish(self._viewer.taken.get("ticket"))
             frame = self._stage.show(self.values).frame
             self._viewer.latest = packed({self._texts(self.values): frame})
 
@@ -174,7 +174,12 @@ class Explorer:
     def _publish(self, ticket: str | None, refusal: str = "") -> None:
         places = [place for control in self.controls.values() for place in control.places()]
         texts = self._texts(self.values)
-        self._viewer.held = {"ticket": ticket, "texts": texts, "places": places, "refusal": refusal}
+        self._viewer.taken = {
+            "ticket": ticket,
+            "texts": texts,
+            "places": places,
+            "refusal": refusal,
+        }
 
     def _answer(
         self,

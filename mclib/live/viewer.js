@@ -191,7 +191,7 @@ export function playWith(button, step, rewind) {
 function kernelLink(model, signal) {
   const changes = new EventTarget();
   const announce = (kind) => changes.dispatchEvent(new Event(kind));
-  const link = { texts: model.get("held").texts, changes, announce, isGone: () => false };
+  const link = { texts: model.get("taken").texts, changes, announce, isGone: () => false };
   const requests = new Map();
   let entry = null; // the ticket of the set that awaits an answer: "" until it is sent
   let timer;
@@ -224,8 +224,8 @@ function kernelLink(model, signal) {
     requests.get(packet.ticket)?.(packet);
     requests.delete(packet.ticket);
   });
-  model.on("change:held", () => {
-    const { ticket, texts, refusal } = model.get("held");
+  model.on("change:taken", () => {
+    const { ticket, texts, refusal } = model.get("taken");
     if (entry === null) announce("stop"); // Python has set the controls
     if (entry === null || entry === ticket) {
       entry = null;
@@ -347,7 +347,7 @@ async function show(link, { model, el, signal }) {
     text: () => link.texts[i],
     place() {
       const stop = field.stops.indexOf(link.texts[i]);
-      return stop < 0 ? model.get("held").places[i] : stop;
+      return stop < 0 ? model.get("taken").places[i] : stop;
     },
     enter(text, delay, passed) {
       link.enter(link.texts.with(i, text), delay);
@@ -380,7 +380,7 @@ async function show(link, { model, el, signal }) {
     const update = () => {
       view.refresh();
       for (const showField of shows) showField();
-      const { texts } = model.get("held");
+      const { texts } = model.get("taken");
       const isBehind = fields.some((field, i) => !field.stops && field.text() !== texts[i]);
       bar.classList.toggle("mclib-behind", isBehind);
     };

@@ -30,7 +30,7 @@ class Viewer(anywidget.AnyWidget):
 
     # These travel one way, to the browser. They are state, so a view that opens later has them.
     settings = traitlets.Dict().tag(sync=True)
-    held = traitlets.Dict().tag(sync=True)  # the kernel's values, and the last entry that it read
+    taken = traitlets.Dict().tag(sync=True)  # the kernel's values, and the last entry that it read
     latest = traitlets.Dict().tag(sync=True)  # the frame for the last values that Python set
 
     def __init__(self, **settings: Any) -> None:

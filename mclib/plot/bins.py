@@ -104,6 +104,12 @@ def round_up(value: float) -> float:
     return next(r for lead in (1, 2, 2.5, 5, 10) if (r := float(f"{lead}e{power}")) >= value)
 
 
+def round_limits(low: float, high: float, steps: int) -> Limits:
+    """Widen a range to whole round steps, so that it seldom changes from one move to the next."""
+    step = round_up((high - low) / steps)
+    return step * math.floor(low / step), step * math.ceil(high / step)
+
+
 def _continuous_bins(
     limits: Limits, bulk: Limits, m: int, spacing: float = 0, anchor: float = 0
 ) -> Bins:
